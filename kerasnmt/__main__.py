@@ -1,0 +1,3 @@
+from kerasnmt.cli import main
+
+main()

@@ -1,0 +1,24 @@
+"""Arguments and options that several subcommands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Model = Annotated[
+    Path, typer.Argument(help="A run folder, a .keras file, a SavedModel folder or a .tflite file.")
+]
+Data = Annotated[
+    list[Path],
+    typer.Argument(help="Files of sentence pairs, or prefixes of line-aligned files."),
+]
+Source = Annotated[str, typer.Option(help="The code of the language to translate from.")]
+Target = Annotated[str, typer.Option(help="The code of the language to translate into.")]
+Columns = Annotated[
+    str | None, typer.Option(help="The language of each column, in order, such as en,de.")
+]
+Encoding = Annotated[str, typer.Option(help="The encoding of the text files.")]
+Beam = Annotated[
+    int | None,
+    typer.Option(min=1, max=64, help="Beam width: 4 by default; an export keeps its own."),
+]

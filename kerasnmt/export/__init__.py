@@ -1,0 +1,1 @@
+"""Text-to-text exports: a SavedModel and a TFLite file."""

@@ -1,0 +1,1 @@
+"""Text before and after the model: normal form, pieces, sentences and protected spans."""

@@ -1,0 +1,216 @@
+"""The pieces that a model reads and writes, and what it knows of its two languages."""
+
+import base64
+import dataclasses
+import functools
+import io
+import math
+import random
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+import sentencepiece
+from sentencepiece import sentencepiece_model_pb2
+
+from kerasnmt.config import TextConfig
+from kerasnmt.text import spans
+from kerasnmt.text.normalize import SPACES, normalize
+from kerasnmt.text.scripts import is_unspaced
+
+if TYPE_CHECKING:
+    from kerasnmt.corpus import Corpus
+
+PAD, UNKNOWN, BEGIN, END = range(4)
+SPACE_MARK = "\u2581"
+
+_SAMPLE_PAIRS = 100_000
+_MOST_CHARACTERS = 6000
+_MOST_LONGER_PIECES = 8000
+# A lower-case twin loses a tie with the pieces that spell the same letters.
+_TWIN_PENALTY = 0.5
+
+
+@dataclass(frozen=True)
+class Profile:
+    """Facts of the training corpus that translation needs."""
+
+    source: str
+    target: str
+    protect_spans: bool
+    sentences: bool
+    units: str
+    target_spaces: bool
+    comfortable_bytes: int  # 99.5% of sources are no longer
+    longest_bytes: int  # of a source
+    longest_pieces: int  # of either side
+    length_ratio: float  # target pieces for each source piece, at the high end
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """One SentencePiece model for both languages, with byte fallback: no text is unknown."""
+
+    proto: bytes = field(repr=False)
+    profile: Profile
+
+    @classmethod
+    def learn(cls, corpus: "Corpus", config: TextConfig | None = None) -> Self:
+        """Learn pieces from the corpus, or from a sample of a large one."""
+        config = config or TextConfig()
+        chosen = random.Random(0).sample(range(len(corpus)), min(len(corpus), _SAMPLE_PAIRS))
+        pairs = [corpus[index] for index in sorted(chosen)]
+        if config.protect_spans:
+            pairs = [spans.protect_pair(*pair) for pair in pairs]
+        sources, targets = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        proto = _learn_pieces(sources + targets, config)
+
+        processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
+        source_pieces, target_pieces = (
+            np.array([len(ids) for ids in processor.encode(side)]) for side in (sources, targets)
+        )
+        source_bytes = [len(source.encode()) for source in sources]
+        profile = Profile(
+            source=corpus.source,
+            target=corpus.target,
+            protect_spans=config.protect_spans,
+            sentences=config.sentences,
+            units=config.units,
+            target_spaces=not is_unspaced(targets),
+            comfortable_bytes=math.ceil(np.quantile(source_bytes, 0.995)),
+            longest_bytes=max(source_bytes),
+            longest_pieces=int(max(source_pieces.max(), target_pieces.max())),
+            length_ratio=round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
+        )
+        return cls(proto, profile)
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def encode(self, text: str) -> list[int]:
+        """The ids of a text, with no begin or end token. `decode` gives its normal form back."""
+        return self._processor.encode(normalize(text))
+
+    def encode_source(self, text: str) -> list[int]:
+        """As `encode`, but "hund" may be read as the piece "Hund" if it has none of its own."""
+        rows = self.source_ids
+        return [rows[id_] for id_ in self._source_processor.encode(normalize(text))]
+
+    def decode(self, ids: Iterable[int]) -> str:
+        return self._processor.decode([int(id_) for id_ in ids])
+
+    @functools.cached_property
+    def pieces(self) -> list[str]:
+        return self._processor.id_to_piece(list(range(len(self._processor))))
+
+    @functools.cached_property
+    def surfaces(self) -> list[bytes]:
+        """The bytes that each id stands for; the four special ids stand for none."""
+        return [
+            bytes.fromhex(piece[3:5])
+            if self._processor.is_byte(id_)
+            else piece.replace(SPACE_MARK, " ").encode() * (id_ > END)
+            for id_, piece in enumerate(self.pieces)
+        ]
+
+    @functools.cached_property
+    def unwritable_ids(self) -> list[int]:
+        """Ids that no text in normal form has, and that search therefore never writes."""
+        spaces = [self._processor.piece_to_id(f"<0x{ord(char):02X}>") for char in SPACES[:-1]]
+        return [PAD, UNKNOWN, BEGIN, *spaces]
+
+    @functools.cached_property
+    def placeholder_ids(self) -> list[int]:
+        chars = spans.PLACEHOLDERS if self.profile.protect_spans else ""
+        return [self._processor.piece_to_id(char) for char in chars]
+
+    @functools.cached_property
+    def source_proto(self) -> bytes:
+        """The SentencePiece model for sources: `proto` followed by the lower-case twins."""
+        model = sentencepiece_model_pb2.ModelProto.FromString(self.proto)
+        for twin, id_ in self._twins.items():
+            model.pieces.add(piece=twin, score=model.pieces[id_].score - _TWIN_PENALTY)
+        return model.SerializeToString()
+
+    @functools.cached_property
+    def source_ids(self) -> list[int]:
+        """The model's id for each id of `source_proto`."""
+        return [*range(len(self)), *self._twins.values()]
+
+    def piece_ends(self, text: str, *, source: bool) -> np.ndarray:
+        """The byte offset at which each piece of a text in normal form ends."""
+        processor = self._source_processor if source else self._processor
+        sizes = [
+            1 if processor.is_byte(id_) else len(piece.replace(SPACE_MARK, " ").encode())
+            for id_ in processor.encode(text)
+            for piece in [processor.id_to_piece(id_)]
+        ]
+        return np.cumsum(sizes, dtype=np.int32) - 1  # less the space that is put before every text
+
+    def get_config(self) -> dict[str, Any]:
+        return {"proto": base64.b64encode(self.proto).decode(), **dataclasses.asdict(self.profile)}
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        profile = dict(config)
+        return cls(base64.b64decode(profile.pop("proto")), Profile(**profile))
+
+    @functools.cached_property
+    def _processor(self) -> sentencepiece.SentencePieceProcessor:
+        return sentencepiece.SentencePieceProcessor(model_proto=self.proto)
+
+    @functools.cached_property
+    def _source_processor(self) -> sentencepiece.SentencePieceProcessor:
+        return sentencepiece.SentencePieceProcessor(model_proto=self.source_proto)
+
+    @functools.cached_property
+    def _twins(self) -> dict[str, int]:
+        """The lower-case spelling of each capitalised word start that is not a piece itself.
+
+        Without them "hund" falls apart into letters, and shares nothing with "Hund".
+        """
+        known = set(self.pieces)
+        twins: dict[str, int] = {}
+        for id_, piece in enumerate(self.pieces if self.profile.sentences else ()):
+            if piece.startswith(SPACE_MARK) and piece.istitle() and piece.lower() not in known:
+                twins.setdefault(piece.lower(), id_)
+        return twins
+
+
+def _learn_pieces(lines: Sequence[str], config: TextConfig) -> bytes:
+    text = "".join(lines)
+    counts = sorted(Counter(text).values(), reverse=True)
+    # A character that was seen once is left to byte fallback, which also trains the bytes.
+    characters = [count for count in counts[:_MOST_CHARACTERS] if count > 1]
+    coverage = max(0.98, sum(characters) / len(text))
+    alphabet = int(np.searchsorted(np.cumsum(counts), coverage * len(text))) + 1
+    # Every character that the trainer might keep needs room, or it fails.
+    symbols = list(spans.PLACEHOLDERS) if config.protect_spans else []
+    smallest = END + 1 + 256 + len(symbols) + min(len(counts), alphabet + 64) + 1
+    longer = min(_MOST_LONGER_PIECES, round(2.3 * math.sqrt(len(text.encode()))))
+
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(lines),
+        model_writer=model,
+        model_type="unigram" if config.units == "pieces" else "char",
+        vocab_size=max(smallest, config.vocabulary_size or smallest + longer),
+        hard_vocab_limit=False,
+        character_coverage=coverage,
+        byte_fallback=True,
+        split_digits=True,
+        user_defined_symbols=symbols,
+        normalization_rule_name="identity",
+        remove_extra_whitespaces=False,
+        max_sentence_length=1 << 20,
+        pad_id=PAD,
+        unk_id=UNKNOWN,
+        bos_id=BEGIN,
+        eos_id=END,
+        unk_surface="",
+        num_threads=4,  # the result depends on this number, so it is not the machine's
+        minloglevel=2,
+    )
+    return model.getvalue()
