@@ -27,3 +27,156 @@ class TextConfig:
     vocabulary_size: Annotated[int, Field(gt=0, le=32000)] | None = None  # None: follow the corpus
     protect_spans: bool = True
     sentences: bool = True
+
+
+@_settings
+class ModelConfig:
+    """The network. docs/configuration.md explains each choice."""
+
+    cell: Literal["lstm", "gru"] = "lstm"
+    embedding_width: PositiveInt = 256
+    tie_embeddings: bool = True
+    encoder_units: PositiveInt = 128  # for each direction
+    encoder_depth: PositiveInt = 1
+    bidirectional: bool = True
+    residual_encoder: bool = True
+    context: Literal["additive", "dot", "bilinear", "last", "linear", "pooled"] = "additive"
+    context_every_step: bool = True
+    attention_units: PositiveInt = 128
+    initial_state: Literal["context", "backward", "input"] = "context"
+    decoder_units: PositiveInt = 256
+    decoder_depth: PositiveInt = 1
+    conditional_decoder: bool = True
+    maxout_units: PositiveInt | None = None  # None: a normalised linear readout
+    dropout: Share = 0.2
+    length_penalty: NonNegativeFloat = 1.0
+
+    @property
+    def attends(self) -> bool:
+        return self.context in ("additive", "dot", "bilinear")
+
+    def __post_init__(self) -> None:
+        annotation_width = self.encoder_units * (1 + self.bidirectional)
+        if self.context == "dot" and annotation_width != self.decoder_units:
+            raise ValueError(f"dot attention needs decoder_units = {annotation_width}")
+        if self.initial_state == "backward" and not self.bidirectional:
+            raise ValueError("initial_state 'backward' needs a bidirectional encoder")
+        if not self.context_every_step and (self.attends or self.initial_state != "context"):
+            raise ValueError(
+                "context_every_step = false needs a fixed context and initial_state 'context'"
+            )
+        if self.tie_embeddings and self.maxout_units not in (None, self.embedding_width):
+            raise ValueError("tie_embeddings needs maxout_units equal to embedding_width")
+
+
+@_settings
+class TrainingConfig:
+    """How the network is trained. None means that the value follows the corpus or machine."""
+
+    epochs: PositiveInt | None = None
+    patience: PositiveInt | None = None
+    seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+    batch_tokens: PositiveInt | None = None
+    batch_sentences: PositiveInt | None = None  # if given, it replaces batch_tokens
+    optimizer: Literal["adamw", "adadelta"] = "adamw"
+    learning_rate: PositiveFloat = 3e-3
+    weight_decay: NonNegativeFloat = 0.1
+    label_smoothing: Share = 0.1
+    average_weights: bool = True
+    augment: bool = True
+    piece_splitting: Share = 0.0
+    precision: Literal["float32", "mixed_bfloat16", "mixed_float16"] | None = None
+    checkpoint_minutes: PositiveFloat = 3.0
+
+
+@dataclass(frozen=True)
+class Config:
+    """All settings of a run, in the three sections of a config file."""
+
+    __pydantic_config__ = pydantic.ConfigDict(extra="forbid")
+
+    text: TextConfig = dataclasses.field(default_factory=TextConfig)
+    model: ModelConfig = dataclasses.field(default_factory=ModelConfig)
+    training: TrainingConfig = dataclasses.field(default_factory=TrainingConfig)
+
+    @classmethod
+    def preset(cls, name: str) -> Self:
+        if name not in PRESETS:
+            raise InputError(f"There is no preset {name!r}. Choose from {', '.join(PRESETS)}.")
+        return cls().updated(PRESETS[name])
+
+    def updated(self, changes: Mapping[str, Any] | str | Path) -> Self:
+        """A copy with the changes of a TOML or JSON file, or of `{section: {option: value}}`."""
+        origin = "The config" if isinstance(changes, Mapping) else str(changes)
+        settings = dataclasses.asdict(self)
+        sections = changes if isinstance(changes, Mapping) else _read(Path(changes))
+        for section, options in sections.items():
+            if section not in settings or not isinstance(options, Mapping):
+                raise InputError(
+                    f"{origin}: {section!r} is not a section. "
+                    f"Put each option under one of {', '.join(settings)}."
+                )
+            for option in options.keys() - settings[section].keys():
+                raise InputError(
+                    f"{origin}: {section} has no option {option!r}. "
+                    f"It has {', '.join(settings[section])}."
+                )
+            settings[section].update(options)
+        try:
+            return pydantic.TypeAdapter(type(self)).validate_python(settings)
+        except pydantic.ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            raise InputError(f"{origin}: {place}: {first['msg']}.") from None
+
+
+def _read(path: Path) -> Mapping[str, Any]:
+    try:
+        text = path.read_text("utf-8-sig")
+        sections = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"{path} is not TOML (or JSON, if so named) in UTF-8: {error}.") from None
+    if not isinstance(sections, dict):
+        raise InputError(f"{path} must hold an object with the keys text, model and training.")
+    return sections
+
+
+_PAPER: dict[str, dict[str, Any]] = {
+    "model": {
+        "cell": "gru",
+        "embedding_width": 620,
+        "tie_embeddings": False,
+        "encoder_units": 1000,
+        "residual_encoder": False,
+        "attention_units": 1000,
+        "initial_state": "backward",
+        "decoder_units": 1000,
+        "conditional_decoder": False,
+        "maxout_units": 500,
+        "dropout": 0.0,
+    },
+    "training": {
+        "batch_sentences": 80,
+        "optimizer": "adadelta",
+        "learning_rate": 1.0,
+        "weight_decay": 0.0,
+        "label_smoothing": 0.0,
+        "average_weights": False,
+    },
+}
+
+PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+    "default": {},
+    "paper": _PAPER,
+    "encdec": {
+        "model": _PAPER["model"]
+        | {"bidirectional": False, "context": "last", "initial_state": "context"},
+        "training": _PAPER["training"],
+    },
+    "words": {
+        "text": {"units": "characters", "protect_spans": False, "sentences": False},
+        "model": {"embedding_width": 64, "decoder_units": 224, "dropout": 0.1},
+    },
+}

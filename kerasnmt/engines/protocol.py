@@ -12,6 +12,7 @@ import numpy as np
 from kerasnmt.errors import InputError
 
 FORMAT_VERSION = 1
+DEFAULT_BEAM = 4
 
 
 class Status(enum.IntEnum):

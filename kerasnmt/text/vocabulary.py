@@ -44,7 +44,6 @@ class Profile:
     units: str
     target_spaces: bool
     comfortable_bytes: int  # 99.5% of sources are no longer
-    longest_bytes: int  # of a source
     longest_pieces: int  # of either side
     length_ratio: float  # target pieces for each source piece, at the high end
 
@@ -80,7 +79,6 @@ class Vocabulary:
             units=config.units,
             target_spaces=not is_unspaced(targets),
             comfortable_bytes=math.ceil(np.quantile(source_bytes, 0.995)),
-            longest_bytes=max(source_bytes),
             longest_pieces=int(max(source_pieces.max(), target_pieces.max())),
             length_ratio=round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
         )
@@ -122,9 +120,11 @@ class Vocabulary:
         return [PAD, UNKNOWN, BEGIN, *spaces]
 
     @functools.cached_property
-    def placeholder_ids(self) -> list[int]:
-        chars = spans.PLACEHOLDERS if self.profile.protect_spans else ""
-        return [self._processor.piece_to_id(char) for char in chars]
+    def placeholders(self) -> str:
+        """The characters that stand in for protected spans. Their ids follow END."""
+        return "".join(piece for piece in self.pieces if piece in spans.PLACEHOLDERS) * (
+            self.profile.protect_spans
+        )
 
     @functools.cached_property
     def source_proto(self) -> bytes:

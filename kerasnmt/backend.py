@@ -1,0 +1,114 @@
+"""The few primitives that differ between Keras's TensorFlow and JAX back ends."""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any, TypeAlias
+
+import keras
+
+Tensor: TypeAlias = Any
+# (step, state, inputs) -> outputs, where step(state, inputs[t]) = (state, outputs[t]).
+Scan: TypeAlias = Callable[[Callable[[Any, Any], tuple[Any, Any]], Any, Any], Any]
+
+ON_TENSORFLOW = keras.backend.backend() == "tensorflow"
+if ON_TENSORFLOW:
+    import tensorflow as tf
+elif keras.backend.backend() == "jax":
+    import jax
+else:
+    raise ImportError("kerasnmt needs KERAS_BACKEND=tensorflow or KERAS_BACKEND=jax.")
+
+
+def gpu_count() -> int:
+    if ON_TENSORFLOW:
+        return len(tf.config.list_logical_devices("GPU"))
+    return jax.device_count() if jax.default_backend() == "gpu" else 0
+
+
+def scan(step: Callable[[Any, Any], tuple[Any, Any]], state: Any, inputs: Any) -> Any:
+    """Run `step` along the first axis of `inputs`, and stack its outputs.
+
+    On TensorFlow, `keras.ops.scan` would need outputs that are shaped like the state.
+    """
+    if not ON_TENSORFLOW:
+        return jax.lax.scan(step, state, inputs)[1]
+
+    each = tf.nest.map_structure
+    first = tf.nest.flatten(inputs)[0]
+    steps = tf.shape(first)[0]
+    # Indexing a plain tensor would build a gradient of its full size at every step.
+    rows = each(lambda x: tf.TensorArray(x.dtype, steps).unstack(x), inputs)
+    _, example = step(state, each(lambda x: x[0], inputs))  # for types; pruned from a graph
+
+    def body(time: Tensor, state: Any, stacks: Any) -> tuple[Tensor, Any, Any]:
+        state, outputs = step(state, each(lambda row: row.read(time), rows))
+        return time + 1, state, each(lambda stack, y: stack.write(time, y), stacks, outputs)
+
+    stacks = each(lambda y: tf.TensorArray(y.dtype, steps, element_shape=y.shape), example)
+    *_, stacks = tf.while_loop(
+        lambda time, *_: time < steps, body, (0, state, stacks), maximum_iterations=steps
+    )
+    return each(
+        lambda stack, y: tf.ensure_shape(stack.stack(), [first.shape[0], *y.shape]), stacks, example
+    )
+
+
+def while_loop(proceed: Callable[[Any], Tensor], body: Callable[[Any], Any], state: Any) -> Any:
+    """A loop over one nested state, whose shapes stay as they start."""
+    if not ON_TENSORFLOW:
+        return jax.lax.while_loop(proceed, body, state)
+
+    def same_shapes(before: Any) -> tuple[Any]:
+        after = body(before)
+        # Shape inference loses sizes in a reshape by an unknown batch size.
+        for old, new in zip(tf.nest.flatten(before), tf.nest.flatten(after), strict=True):
+            new.set_shape(old.shape)
+        return (after,)
+
+    return tf.while_loop(proceed, same_shapes, (state,))[0]
+
+
+def compile_over_ids(model: keras.Model, function: Callable[..., Any], count: int) -> Any:
+    """Compile a function of `count` int32[batch, length] arguments and the model's weights.
+
+    TensorFlow traces it once. JAX compiles it for each shape, so callers round their shapes.
+    """
+    if ON_TENSORFLOW:
+        signature = [tf.TensorSpec([None, None], tf.int32)] * count
+        return tf.function(function, input_signature=signature, autograph=False)
+
+    @jax.jit
+    def stateless(values: list[Tensor], *ids: Tensor) -> Any:
+        with keras.StatelessScope(list(zip(model.weights, values, strict=True))):
+            return function(*ids)
+
+    return lambda *ids: stateless([weight.value for weight in model.weights], *ids)
+
+
+def sum_over_replicas(value: Tensor) -> Tensor:
+    """Sum across a `tf.distribute` strategy. Under JAX, a tensor already spans all devices."""
+    context = tf.distribute.get_replica_context() if ON_TENSORFLOW else None
+    if context is None or context.num_replicas_in_sync == 1:
+        return value
+    return context.all_reduce(tf.distribute.ReduceOp.SUM, value)
+
+
+def id_dataset(batches: Callable[[], Iterator[Any]]) -> Any:
+    """A `tf.data` pipeline of `((source, target_input), target_output)`, of any sizes.
+
+    Keras would infer a generator's shapes from two batches, and fix those that happen to agree.
+    """
+    ids = functools.partial(tf.TensorSpec, [None, None], tf.int32)
+    return tf.data.Dataset.from_generator(batches, output_signature=((ids(), ids()), ids()))
+
+
+def take_rows(values: Tensor, rows: Tensor) -> Tensor:
+    """`values[rows]`. On TensorFlow, `keras.ops.take` adds ops that allow negative indices."""
+    return tf.gather(values, rows) if ON_TENSORFLOW else keras.ops.take(values, rows, axis=0)
+
+
+def add_at(vector: Tensor, indices: Tensor, values: Tensor) -> Tensor:
+    """`vector[indices] += values`, in place where the vector has no other use."""
+    if ON_TENSORFLOW:
+        return tf.tensor_scatter_nd_add(vector, indices[:, None], values)
+    return vector.at[indices].add(values)

@@ -1,0 +1,42 @@
+"""The deep output: the hidden layer of `g(y_(i-1), s_i, c_i)`."""
+
+from typing import Any
+
+import keras
+from keras import ops
+
+from kerasnmt.backend import Tensor
+from kerasnmt.layers.context import Shape
+from kerasnmt.layers.linear import linear
+
+
+class NormalizedReadout(keras.Layer):
+    """A linear layer whose output is normalised."""
+
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.units = units
+        self.norm = keras.layers.RMSNormalization(dtype=self.dtype_policy)
+
+    def build(self, input_shape: Shape) -> None:
+        self.kernel = self.add_weight((input_shape[-1], self.units), name="kernel")
+        self.bias = self.add_weight((self.units,), "zeros", name="bias")
+        self.norm.build((None, self.units))
+
+    def call(self, inputs: Tensor) -> Tensor:
+        return self.norm(linear(self, self.kernel, self.bias)(inputs))
+
+
+class MaxoutReadout(keras.Layer):
+    """The paper's: each unit is the larger of two linear ones."""
+
+    def __init__(self, units: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.units = units
+
+    def build(self, input_shape: Shape) -> None:
+        self.kernel = self.add_weight((input_shape[-1], 2 * self.units), name="kernel")
+        self.bias = self.add_weight((2 * self.units,), "zeros", name="bias")
+
+    def call(self, inputs: Tensor) -> Tensor:
+        return ops.maximum(*ops.split(linear(self, self.kernel, self.bias)(inputs), 2, axis=-1))

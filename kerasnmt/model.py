@@ -1,0 +1,228 @@
+"""The translator as a `keras.Model`."""
+
+import dataclasses
+import math
+from pathlib import Path
+from typing import Any, Self
+
+import keras
+import numpy as np
+from keras import ops
+
+from kerasnmt import backend, layers
+from kerasnmt.backend import Scan, Tensor
+from kerasnmt.config import ModelConfig, TrainingConfig
+from kerasnmt.engines.protocol import DEFAULT_BEAM, FORMAT_VERSION, Info, check_version
+from kerasnmt.layers.context import Context
+from kerasnmt.layers.embeddings import Embeddings
+from kerasnmt.layers.initial_state import InitialState
+from kerasnmt.layers.readout import MaxoutReadout, NormalizedReadout
+from kerasnmt.search import Hypotheses, beam_search
+from kerasnmt.search.scoring import normalized
+from kerasnmt.text import spans
+from kerasnmt.text.vocabulary import BEGIN, END, PAD, Vocabulary
+from kerasnmt.training.loss import TokenLoss
+
+_SPARE_STEPS = 8
+
+
+@keras.saving.register_keras_serializable("kerasnmt")
+class Seq2Seq(keras.Model):
+    """An encoder, attention and a decoder, with the vocabulary that they read and write.
+
+    Called with `(source_ids, target_input_ids)`, both padded on the right with 0, it returns
+    logits, `[batch, steps, pieces]`. It trains with the stock `compile` and `fit`.
+    """
+
+    def __init__(
+        self, vocabulary: Vocabulary, config: ModelConfig | None = None, **kwargs: Any
+    ) -> None:
+        super().__init__(**kwargs)
+        self.vocabulary = vocabulary
+        self.config = config = config or ModelConfig()
+        policy = {"dtype": self.dtype_policy}
+
+        readout = MaxoutReadout if config.maxout_units else NormalizedReadout
+        self.readout = readout(config.maxout_units or config.embedding_width, **policy)
+        self.embeddings = Embeddings(
+            len(vocabulary), config.embedding_width, self.readout.units, config.tie_embeddings,
+            **policy,
+        )  # fmt: skip
+        self.encoder = layers.Encoder(
+            config.encoder_units, config.cell, config.encoder_depth, config.bidirectional,
+            config.residual_encoder, config.dropout, **policy,
+        )  # fmt: skip
+        self.initial_state = InitialState(config.decoder_units, config.initial_state, **policy)
+        cell = layers.ConditionalAttentionCell if config.conditional_decoder else layers.AttentionCell
+        self.decoder = layers.AttentionDecoder(
+            cell(
+                config.decoder_units, _context(config, policy), config.cell, config.decoder_depth,
+                **policy,
+            ),
+            return_alignments=True,
+            **policy,
+        )  # fmt: skip
+        self.drop = keras.layers.Dropout(config.dropout, **policy)
+        self.build()
+
+    def build(self, input_shape: Any = None) -> None:
+        if self.encoder.built:
+            return
+        embedded = (None, None, self.config.embedding_width)
+        annotations = (None, None, self.encoder.width)
+        self.encoder.build(embedded)
+        self.initial_state.build(embedded, annotations)
+        self.decoder.build(embedded, annotations)
+        self.readout.build((None, self.config.decoder_units + annotations[-1] + embedded[-1]))
+
+    def call(self, inputs: tuple[Tensor, Tensor], training: bool = False) -> Tensor:
+        hidden, _ = self._force(*inputs, training)
+        return self.embeddings.logits()(hidden)
+
+    def search(
+        self, source_ids: Tensor, beam: int = DEFAULT_BEAM, scan: Scan | None = None, **options: Any
+    ) -> Hypotheses:
+        """Translate ids, `[batch, positions]`. The options are those of `beam_search`."""
+        annotations, mask, first_state = self._encode(source_ids, False, scan or backend.scan)
+        cell = self.decoder.cell
+        project, advance = cell.projection(), cell.bind(annotations, mask, beam)
+        logits = self.embeddings.logits(self._unwritable())
+
+        def step(tokens: Tensor, state: Any) -> tuple[Tensor, Any, Tensor]:
+            embedded = self.embeddings.target(tokens)
+            state, (output, alignment) = advance(state, project(embedded))
+            hidden = self.readout(ops.concatenate([output, embedded], axis=-1))
+            return logits(hidden), state, alignment
+
+        longest = self.info().max_target_pieces
+        steps = self._step_limit(ops.shape(source_ids)[1])
+        return beam_search(
+            step,
+            cell.start(first_state),
+            ops.minimum(self._step_limit(ops.sum(ops.cast(mask, "int32"), axis=1)), longest),
+            max_steps=min(steps, longest) if isinstance(steps, int) else ops.minimum(steps, longest),
+            begin=BEGIN,
+            end=END,
+            beam=beam,
+            length_penalty=self.config.length_penalty,
+            **options,
+        )
+
+    def score(
+        self, source_ids: Tensor, target_input_ids: Tensor, target_output_ids: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """The score that `search` would give each target, and its alignments."""
+        hidden, alignments = self._force(source_ids, target_input_ids, False)
+        logits = ops.cast(self.embeddings.logits(self._unwritable())(hidden), "float32")
+        losses = ops.sparse_categorical_crossentropy(target_output_ids, logits, from_logits=True)
+        real = ops.cast(ops.not_equal(target_output_ids, PAD), "float32")
+        total, length = -ops.sum(losses * real, axis=1), ops.sum(real, axis=1)
+        return normalized(total, length, self.config.length_penalty), ops.cast(alignments, "float32")
+
+    def _encode(
+        self, source_ids: Tensor, training: bool, scan: Scan | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        mask = ops.not_equal(source_ids, PAD)
+        embedded = self.embeddings.source(source_ids)
+        if scan is None:
+            annotations = self.encoder(embedded, mask=mask, training=training)
+        else:
+            annotations = self.encoder.annotate(embedded, mask, training, scan)
+        summary = self.decoder.cell.attention.summarize(annotations, mask)
+        return annotations, mask, self.initial_state(embedded, annotations, summary, mask)
+
+    def _force(self, source_ids: Tensor, target_ids: Tensor, training: bool) -> tuple[Tensor, Tensor]:
+        """Feed the decoder the given targets; return the readout's output and the alignments."""
+        annotations, mask, first_state = self._encode(source_ids, training)
+        embedded = self.drop(self.embeddings.target(target_ids), training=training)
+        outputs, alignments = self.decoder(embedded, annotations, first_state, annotations_mask=mask)
+        outputs = self.drop(outputs, training=training)
+        hidden = self.readout(ops.concatenate([outputs, embedded], axis=-1))
+        return self.drop(hidden, training=training), alignments
+
+    def _step_limit(self, source_pieces: Any) -> Any:
+        eighths = math.ceil(8 * self.vocabulary.profile.length_ratio)
+        return source_pieces * eighths // 8 + _SPARE_STEPS
+
+    def _unwritable(self) -> np.ndarray:
+        bias = np.zeros(len(self.vocabulary), "float32")
+        bias[self.vocabulary.unwritable_ids] = -1e4
+        return bias
+
+    def info(self, beam: int = DEFAULT_BEAM) -> Info:
+        """The languages, limits and text settings, as an export of this beam would state them."""
+        profile = self.vocabulary.profile
+        least_pieces = 128 if profile.sentences else 32
+        pieces = max(least_pieces, min(512, 32 * math.ceil((profile.longest_pieces + 1) / 32)))
+        return Info(
+            source=profile.source,
+            target=profile.target,
+            beam=beam,
+            max_source_bytes=max(512, 256 * math.ceil(profile.comfortable_bytes / 256)),
+            max_source_pieces=pieces,
+            max_target_pieces=pieces,
+            comfortable_bytes=profile.comfortable_bytes,
+            split_sentences=profile.sentences,
+            lower_capitals=profile.sentences,
+            target_spaces=profile.target_spaces,
+            span_pattern=spans.PATTERN if profile.protect_spans else "",
+            placeholders=self.vocabulary.placeholders,
+            units=profile.units,
+            vocabulary_size=len(self.vocabulary),
+            parameters=self.count_params(),
+        )
+
+    def compile(
+        self, optimizer: Any = "adam", loss: Any = None, *args: Any, **kwargs: Any
+    ) -> None:
+        """As Keras's, but the loss defaults to label-smoothed cross-entropy over real tokens."""
+        # On TensorFlow, "auto" can choose XLA, which compiles each shape anew and has no cuDNN.
+        kwargs.setdefault("jit_compile", not backend.ON_TENSORFLOW)
+        loss = loss or TokenLoss(TrainingConfig().label_smoothing)
+        super().compile(optimizer, loss, *args, **kwargs)
+
+    def export(
+        self, filepath: str | Path, format: str = "tflite", **options: Any
+    ) -> Path:
+        """Write the text-to-text "tflite" file or "saved_model" folder, and return its path.
+
+        The options are `quantize` ("int8", "float16" or "none"), `beam`, `max_bytes`,
+        `versioned` and `overwrite`, as for `kerasnmt export`.
+        """
+        from kerasnmt.export.publish import publish
+
+        return publish(self, Path(filepath), format, **options)
+
+    def float32_copy(self) -> Self:
+        """The same weights, with no optimizer and no mixed precision."""
+        copy = type(self)(self.vocabulary, self.config, dtype="float32")
+        copy.set_weights(self.get_weights())
+        return copy
+
+    def get_config(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "format_version": FORMAT_VERSION,
+            "vocabulary": self.vocabulary.get_config(),
+            "model": dataclasses.asdict(self.config),
+        }
+
+    @classmethod
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        check_version(config["format_version"])
+        vocabulary = Vocabulary.from_config(config["vocabulary"])
+        return cls(vocabulary, ModelConfig(**config["model"]), name=config["name"])
+
+
+def _context(config: ModelConfig, policy: dict[str, Any]) -> Context:
+    match config.context:
+        case "additive":
+            return layers.BahdanauAttention(config.attention_units, **policy)
+        case "dot":
+            return layers.DotAttention(**policy)
+        case "bilinear":
+            return layers.BilinearAttention(**policy)
+        case summary:
+            return layers.FixedContext(
+                summary, config.context_every_step, config.bidirectional, **policy
+            )

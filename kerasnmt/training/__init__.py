@@ -1,0 +1,1 @@
+"""Everything around `model.fit`: batches, the loss, callbacks, resuming and devices."""
