@@ -1,7 +1,7 @@
 """Arguments and options that several subcommands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,6 +18,10 @@ Columns = Annotated[
     str | None, typer.Option(help="The language of each column, in order, such as en,de.")
 ]
 Encoding = Annotated[str, typer.Option(help="The encoding of the text files.")]
+ChineseScript = Annotated[
+    Literal["simplified", "traditional"] | None,
+    typer.Option(help="Convert a Chinese target to this script."),
+]
 Beam = Annotated[
     int | None,
     typer.Option(min=1, max=64, help="Beam width: 4 by default; an export keeps its own."),

@@ -1,0 +1,140 @@
+"""Opening a file, plain, compressed or in a zip, within the limits."""
+
+import bz2
+import codecs
+import contextlib
+import gzip
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import IO, Any, Self
+
+from kerasnmt.errors import InputError
+
+MOST_LINE_CHARACTERS = 1_000_000
+MOST_UNPACKED_BYTES = 32 << 30
+# Text packs 3 to 1, and XML up to 50 to 1. The ratio is judged only past a size that is harmless.
+MOST_PACKING_RATIO = 200
+HARMLESS_BYTES = 32 << 20
+MOST_DOCUMENT_BYTES = 256 << 20  # of a format that is parsed whole
+
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+# Decoding runs ahead of reading, so a bad byte is marked, and reported when its line arrives.
+_BAD_BYTE = "\udc80"
+codecs.register_error("kerasnmt.mark", lambda error: (_BAD_BYTE, error.end))  # type: ignore[attr-defined]
+
+
+@dataclass(frozen=True)
+class File:
+    name: str  # for messages
+    path: PurePath
+    packed_bytes: int
+    open_packed: Callable[[], IO[bytes]]
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        if path.is_file():
+            return cls(str(path), path, path.stat().st_size, lambda: path.open("rb"))
+        with path.open("rb") as pipe:  # readers look twice, and a pipe can be read once
+            data = pipe.read(MOST_DOCUMENT_BYTES + 1)
+        if len(data) > MOST_DOCUMENT_BYTES:
+            raise InputError(
+                f"{path}: a pipe may carry {MOST_DOCUMENT_BYTES >> 20} MB. Use a file."
+            )
+        return cls(str(path), path, len(data), lambda: io.BytesIO(data))
+
+    @property
+    def plain_path(self) -> PurePath:
+        return self.path.with_suffix("") if self.path.suffix.lower() in DECOMPRESSORS else self.path
+
+    @property
+    def suffix(self) -> str:
+        return self.plain_path.suffix.lower()
+
+    @contextlib.contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The unpacked bytes. A failure to read them, at any point, is an `InputError`."""
+        decompress = DECOMPRESSORS.get(self.path.suffix.lower())
+        try:
+            with self.open_packed() as packed:
+                yield (
+                    io.BufferedReader(_Metered(decompress(packed), self)) if decompress else packed
+                )
+        except PermissionError as error:
+            raise InputError(f"{self.name}: cannot be read: {error.strerror}.") from error
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+            raise InputError(
+                f"{self.name}: is damaged, cut short or misnamed ({error}). Get a whole copy."
+            ) from error
+
+    def read(self) -> bytes:
+        with self.open() as stream:
+            data = stream.read(MOST_DOCUMENT_BYTES + 1)
+        if len(data) > MOST_DOCUMENT_BYTES:
+            raise InputError(
+                f"{self.name}: is over the limit of {MOST_DOCUMENT_BYTES >> 20} MB for this kind "
+                "of file. Split it, or convert it to TSV."
+            )
+        return data
+
+    def lines(self, encoding: str, newline: str = "\n") -> Iterator[str]:
+        """The lines with their ends. `newline` is as for `open`: by default only LF ends one."""
+        with self.open() as stream:
+            text = io.TextIOWrapper(stream, encoding, "kerasnmt.mark", newline)
+            number = 0
+            try:
+                while line := text.readline(MOST_LINE_CHARACTERS + 1):
+                    number += 1
+                    if _BAD_BYTE in line or (number == 1 and 4 * line.count("\0") > len(line)):
+                        raise UnicodeError  # the NULs are UTF-16 read as something else
+                    if len(line) > MOST_LINE_CHARACTERS:
+                        raise InputError(
+                            f"{self.name}, line {number}: is over the limit of "
+                            f"{MOST_LINE_CHARACTERS:,} characters. End each line with LF or CRLF."
+                        )
+                    if number == 1 and "\n" not in line and "\r" in line.rstrip():
+                        raise InputError(
+                            f"{self.name}: its lines end with a lone CR. Save it with LF or CRLF."
+                        )
+                    yield line.removeprefix("\ufeff")  # joined files have a mark on later lines too
+            except UnicodeError:
+                raise InputError(
+                    f"{self.name}, line {max(number, 1)}: is not {encoding} text. Save the file as "
+                    "UTF-8, or name its encoding with --encoding, such as gb18030, big5, cp1252 or "
+                    "utf-16 (Excel's Unicode Text)."
+                ) from None
+
+
+def check_unpacked_size(file: File, unpacked_bytes: int) -> None:
+    allowed = min(MOST_UNPACKED_BYTES, max(HARMLESS_BYTES, MOST_PACKING_RATIO * file.packed_bytes))
+    if unpacked_bytes > allowed:
+        raise InputError(
+            f"{file.name}: unpacks to over {allowed >> 20:,} MB; the limit is "
+            f"{MOST_PACKING_RATIO} times an archive's size, and {MOST_UNPACKED_BYTES >> 30} GB. "
+            "If you trust it, unpack it yourself."
+        )
+
+
+class _Metered(io.RawIOBase):
+    """A decompressing stream that stops at the limit, as it states no size beforehand."""
+
+    def __init__(self, stream: Any, file: File) -> None:
+        self._stream, self._file, self._total = stream, file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        count = self._stream.readinto(memoryview(buffer)[: 1 << 20])
+        self._total += count
+        check_unpacked_size(self._file, self._total)
+        return count
