@@ -37,7 +37,7 @@ class Report:
     def conclude(self, name: str, kept: int) -> None:
         dropped = self._counts.total()
         details = "".join(
-            f"\n  {count:,} {reason}, such as {_quote(self._examples[reason])}"
+            f"\n  {reason}: {count:,}, such as {_quote(self._examples[reason])}"
             for reason, count in self._counts.most_common()
         )
         if not kept:
@@ -67,12 +67,12 @@ def collect(units: Iterable[Unit], name: str, *, clean: bool) -> tuple[Store, np
             continue
         source, target = normalize(unit.source), normalize(unit.target)
         if not source.strip() or not target.strip():
-            report.drop("with an empty side", unit)
+            report.drop("empty side", unit)
             continue
         try:
             store.append(source, target)
         except UnicodeEncodeError:
-            report.drop("with half a surrogate pair", unit)
+            report.drop("half a surrogate pair", unit)
             continue
         if not origins or origins[-1] != unit.origin:
             origins.append(unit.origin)
@@ -110,9 +110,9 @@ def _lopsided(store: Store, rows: np.ndarray) -> np.ndarray:
 
 
 _RULES = (
-    ("repeats", _repeated),
-    (f"with a side over {MOST_SIDE_BYTES:,} bytes", _too_long),
-    ("with sides of very unlike length", _lopsided),
+    ("repeated", _repeated),
+    (f"too long (a side over {MOST_SIDE_BYTES:,} bytes)", _too_long),
+    ("wild length ratio", _lopsided),
 )
 
 

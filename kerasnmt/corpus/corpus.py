@@ -11,7 +11,7 @@ import numpy as np
 
 from kerasnmt.corpus.cleaning import collect
 from kerasnmt.corpus.formats.records import read_objects
-from kerasnmt.corpus.reading import read_path
+from kerasnmt.corpus.reading import read_paths
 from kerasnmt.corpus.scripts import chinese_converter, warn_of_scripts
 from kerasnmt.corpus.units import Request, Unit
 from kerasnmt.errors import InputError
@@ -58,7 +58,7 @@ class Corpus(Sequence[Pair]):
         Args:
             columns: The language of each column, as in `"en,de"`, or the names that a header
                 gives to the source and the target.
-            encoding: The encoding of text files. XML, PO and XLSX files state their own.
+            encoding: The encoding of text files. XML and XLSX files state their own.
             chinese_script: `"simplified"` or `"traditional"`, to convert the targets to it.
         """
         request = _request(source, target, columns, encoding)
@@ -69,8 +69,7 @@ class Corpus(Sequence[Pair]):
         ]
         if not named:
             raise InputError("Name at least one file of sentence pairs.")
-        readers = [read_path(path, request) for path in named]
-        units = (unit for reader in readers for unit in reader)
+        units = read_paths(named, request)
         if chinese_script is not None:
             convert = chinese_converter(chinese_script, target)
             units = (unit._replace(target=convert(unit.target)) for unit in units)

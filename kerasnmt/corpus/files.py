@@ -22,7 +22,7 @@ MOST_PACKING_RATIO = 200
 HARMLESS_BYTES = 32 << 20
 MOST_DOCUMENT_BYTES = 256 << 20  # of a format that is parsed whole
 
-DECOMPRESSORS: dict[str, Callable[..., Any]] = {
+_DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
@@ -30,7 +30,7 @@ DECOMPRESSORS: dict[str, Callable[..., Any]] = {
 
 # Decoding runs ahead of reading, so a bad byte is marked, and reported when its line arrives.
 _BAD_BYTE = "\udc80"
-codecs.register_error("kerasnmt.mark", lambda error: (_BAD_BYTE, error.end))  # type: ignore[attr-defined]
+codecs.register_error("kerasnmt.mark", lambda error: (_BAD_BYTE, error.end))
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class File:
 
     @property
     def plain_path(self) -> PurePath:
-        return self.path.with_suffix("") if self.path.suffix.lower() in DECOMPRESSORS else self.path
+        return without_compression(self.path)
 
     @property
     def suffix(self) -> str:
@@ -63,7 +63,7 @@ class File:
     @contextlib.contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """The unpacked bytes. A failure to read them, at any point, is an `InputError`."""
-        decompress = DECOMPRESSORS.get(self.path.suffix.lower())
+        decompress = _DECOMPRESSORS.get(self.path.suffix.lower())
         try:
             with self.open_packed() as packed:
                 yield (
@@ -71,6 +71,8 @@ class File:
                 )
         except PermissionError as error:
             raise InputError(f"{self.name}: cannot be read: {error.strerror}.") from error
+        except NotImplementedError as error:  # such as Deflate64, which Windows uses for large zips
+            raise InputError(f"{self.name}: {error}. Unpack it first.") from error
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
             raise InputError(
                 f"{self.name}: is damaged, cut short or misnamed ({error}). Get a whole copy."
@@ -112,6 +114,10 @@ class File:
                     "UTF-8, or name its encoding with --encoding, such as gb18030, big5, cp1252 or "
                     "utf-16 (Excel's Unicode Text)."
                 ) from None
+
+
+def without_compression(path: PurePath) -> PurePath:
+    return path.with_suffix("") if path.suffix.lower() in _DECOMPRESSORS else path
 
 
 def check_unpacked_size(file: File, unpacked_bytes: int) -> None:

@@ -8,11 +8,13 @@ from typing import NamedTuple
 import babel
 import babel.core
 
+from kerasnmt.corpus.units import Request
 from kerasnmt.errors import InputError
 
 # The "r" before a region is Android's spelling: values-zh-rCN.
 _TAG = re.compile(r"([a-z]{2,3})(?:[-_+]([a-z]{4}))?(?:[-_+]r?([a-z]{2}|\d{3}))?")
 _QUALIFIED = re.compile(r"(.+?)\s*[(（\[](.+)[)）\]]")
+_LONGEST_NAME = 40
 _CHINESE_NAMES = {
     "mandarin": "zh",
     "简体": "zh-hans",
@@ -46,6 +48,8 @@ class Language(NamedTuple):
 def identify(label: str) -> Language | None:
     """The language of a code (`zh-CN`, `cmn`) or a name (`German`, `Deutsch`, `德语`), if known."""
     label = label.strip().casefold()
+    if len(label) > _LONGEST_NAME:
+        return None
     if language := _from_tag(label) or _from_tag(_names().get(label, "")):
         return language
     if qualified := _QUALIFIED.fullmatch(label):  # English (US), Chinese (Simplified), Text (de)
@@ -53,8 +57,8 @@ def identify(label: str) -> Language | None:
         base = identify(name)
         if base is None:
             return _from_tag(detail) if name == "text" else None
-        closer = identify(f"{detail} {name}"), identify(f"{detail}{name}"), _from_tag(detail)
-        closer += (_from_tag(f"{base.code}-{detail}"),)
+        guesses = (f"{detail} {name}", f"{detail}{name}", detail, f"{base.code}-{detail}")
+        closer = map(identify, guesses)
         return next((one for one in closer if one and one.code == base.code), base)
     return None
 
@@ -90,6 +94,25 @@ def choose_both(source: str, target: str, labels: Sequence[str], where: str) -> 
             f"{', '.join(labels)}. Check --source and --target."
         )
     return first, second
+
+
+def is_reversed(stated: tuple[str, str], request: Request, where: str) -> bool:
+    """Whether a bilingual file goes from the target to the source. It may omit a language."""
+
+    def fit(labels: Sequence[str]) -> int:
+        codes = request.source, request.target
+        ranks = [_rank(code, label) for code, label in zip(codes, labels, strict=True) if label]
+        return 1 + sum(ranks) if all(ranks) else 0
+
+    candidates = [stated, request.columns] if len(request.columns) == 2 else [stated]
+    for labels in candidates if any(stated) else candidates[::-1]:
+        if fit(labels) or fit(labels[::-1]):
+            return fit(labels[::-1]) > fit(labels)
+    named = " to ".join(label or "unstated" for label in stated)
+    raise InputError(
+        f"{where}: goes from {named}, not between {request.source} and {request.target}. Check "
+        "--source and --target, or, if the file is wrong, give its two languages with --columns."
+    )
 
 
 def _rank(wanted: str, label: str) -> int:

@@ -59,8 +59,15 @@ def chinese_converter(script: str, target: str) -> Callable[[str], str]:
         "hk" if language and (language.region in ("HK", "MO") or language.code == "yue") else "tw"
     )
     converter = opencc.OpenCC(f"{place}2s" if script == "simplified" else f"s2{place}")
-    # Text that is in the script already is left alone, since conversion has to guess at times.
-    return lambda text: text if _chinese_script(text) == script else converter.convert(text)
+
+    def convert(text: str) -> str:
+        # Text that is in the script already is left alone, since conversion has to guess at times.
+        if _chinese_script(text) == script:
+            return text
+        # OpenCC reads 么 as Taiwan's form of 幺, but it is nearly always the simplified 麼.
+        return converter.convert(text.replace("么", "麼") if script == "simplified" else text)
+
+    return convert
 
 
 def _may_be_chinese(code: str) -> bool:

@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+FUZZY = "fuzzy or awaiting review"
+UNTRANSLATED = "untranslated"
+UNTRANSLATABLE = "marked as not to be translated"
+
 
 @dataclass(frozen=True)
 class Request:

@@ -18,7 +18,7 @@ Row = tuple[int, list[str]]  # a line number and the cells
 HEAD_ROWS = 30  # how far down a header may stand
 _NOUN = r"[ _-]?(?:text|string|sentence|segment|term)?"
 _ROLES = (
-    re.compile(f"(?:source|src|original|input){_NOUN}|原文", re.IGNORECASE),
+    re.compile(f"(?:source|src|original|input){_NOUN}|text|原文", re.IGNORECASE),
     re.compile(f"(?:target|tgt|trg|translation|translated|output){_NOUN}|译文|譯文", re.IGNORECASE),
 )
 _ROLE_LANGUAGES = (
@@ -40,12 +40,28 @@ def read_rows(name: str, rows: Iterable[Row], request: Request) -> Iterator[Unit
         yield Unit(name, line, " ".join(cells), "", "above the header")
     for line, cells in itertools.chain(head[start:], filled):
         if cells == header:
-            yield Unit(name, line, " ".join(cells), "", "repeats of the header")
+            yield Unit(name, line, " ".join(cells), "", "header repeated")
         elif len(cells) > width and _width(cells) > width:
-            yield Unit(name, line, " | ".join(cells), "", "with more cells than the other rows")
+            yield Unit(name, line, " | ".join(cells), "", "more cells than the other rows")
         else:
             cells += [""] * (width - len(cells))
             yield Unit(name, line, cells[first], cells[second])
+
+
+def find_header(
+    name: str, head: Sequence[Row], request: Request
+) -> tuple[int, tuple[int, int]] | None:
+    """The position of the header among the first rows, and the two columns that it names."""
+    for at, (line, labels) in enumerate(head):
+        below = head[at + 1][1] if at + 1 < len(head) else []
+        try:
+            if sides := find_named(labels, below, request, f"{name}, line {line}"):
+                return at, sides
+        except InputError:
+            if not _lists_languages(request):
+                raise
+            return at, choose_both(request.source, request.target, request.columns, "--columns")
+    return None
 
 
 def find_named(
@@ -57,7 +73,6 @@ def find_named(
         first, second = (column.casefold() for column in request.columns)
         if first in folded and second in folded:
             return folded.index(first), folded.index(second)
-        return None
     sources, targets = matches(request.source, labels), matches(request.target, labels)
     if sources and targets and len({*sources, *targets}) > 1:
         return choose_both(request.source, request.target, labels, where)
@@ -105,6 +120,7 @@ def _layout(name: str, head: list[Row], request: Request) -> tuple[int, tuple[in
     top = next(at for at, (_, cells) in enumerate(head) if _width(cells) >= width)
     line, cells = head[top]
 
+    header = find_header(name, head, request)
     if _lists_languages(request):
         sides = choose_both(request.source, request.target, request.columns, "--columns")
         if max(sides) >= max(widths):
@@ -112,17 +128,17 @@ def _layout(name: str, head: list[Row], request: Request) -> tuple[int, tuple[in
                 f"{name}, line {line}: has {width} columns, but --columns names "
                 f"{len(request.columns)}."
             )
-        is_header = all(
-            at < len(cells) and _is_label(cells[at], request.columns[at]) for at in sides
-        )
-        return (top + 1) * is_header, sides, max(width, len(request.columns))
-
-    for at, (number, labels) in enumerate(head):
-        below = head[at + 1][1] if at + 1 < len(head) else []
-        if named := find_named(labels, below, request, f"{name}, line {number}"):
-            return at + 1, named, max(width, _width(labels))
+        if header and sides != header[1]:
+            log.warning("%s: --columns overrides its header, which says otherwise.", name)
+        start = header[0] + 1 if header else 0
+        return start, sides, max(width, len(request.columns))
+    if header:
+        return header[0] + 1, header[1], max(width, _width(head[header[0]][1]))
     if request.columns:
-        choose_both(request.source, request.target, request.columns, "--columns")
+        raise InputError(
+            f"{name}, line {line}: --columns {','.join(request.columns)} neither lists "
+            f"'{request.source}' and '{request.target}' nor names two of: {', '.join(cells):.300}"
+        )
     refuse_other_languages(cells, request, f"{name}, line {line}")
     if width == 3 and _TATOEBA_CREDIT in cells[2]:
         choose("en", [request.source, request.target], f"{name} has English in its first column")
@@ -154,11 +170,6 @@ def _layout(name: str, head: list[Row], request: Request) -> tuple[int, tuple[in
 def _lists_languages(request: Request) -> bool:
     """Whether --columns gives each column's language, and not two names from the header."""
     return all(matches(code, request.columns) for code in (request.source, request.target))
-
-
-def _is_label(cell: str, language: str) -> bool:
-    cell = cell.strip()
-    return bool(matches(language, [cell]) or any(role.fullmatch(cell) for role in _ROLES))
 
 
 def _find_each(patterns: Sequence[re.Pattern[str]], labels: Sequence[str]) -> list[list[int]]:

@@ -1,13 +1,107 @@
-"""TSV and CSV."""
+"""TSV and CSV, plain or as spreadsheets save them."""
 
-from collections.abc import Iterator
+import csv
+import itertools
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from kerasnmt.corpus.files import File
-from kerasnmt.corpus.formats.columns import read_rows
+from kerasnmt.corpus.formats.columns import HEAD_ROWS, Row, find_header, read_rows
 from kerasnmt.corpus.units import Request, Unit
+from kerasnmt.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_CELL = re.compile(r'"(?:[^"]|"")*+"|[^"\t\n]++')
+_SPREADSHEET_ROW = re.compile(rf"(?:{_CELL.pattern})?+(?:\t(?:{_CELL.pattern})?+)*+")
+_MOST_CELL_LINES = 100
 
 
 def read_delimited(file: File, request: Request) -> Iterator[Unit]:
-    lines = enumerate(file.lines(request.encoding), 1)
-    rows = ((number, line.rstrip("\r\n").split("\t")) for number, line in lines)
-    return read_rows(file.name, rows, request)
+    separator = _separator(file, request)
+    if separator != "\t":
+        rows = _quoted_rows(file.name, file.lines(request.encoding, newline=""), separator)
+    elif _quotes_are_syntax(file.lines(request.encoding)):
+        log.info("%s: reading quotation marks around cells as a spreadsheet's.", file.name)
+        rows = _quoted_rows(file.name, file.lines(request.encoding, newline=""), separator)
+    else:
+        lines = enumerate(file.lines(request.encoding), 1)
+        rows = ((number, line.rstrip("\r\n").split("\t")) for number, line in lines)
+    yield from read_rows(file.name, rows, request)
+
+
+def _separator(file: File, request: Request) -> str:
+    """The separator that reveals a header, or else gives the most regular rows."""
+    lines = itertools.islice(file.lines(request.encoding, newline=""), 100 * HEAD_ROWS)
+    head = list(itertools.islice(filter(str.strip, lines), HEAD_ROWS))
+    tabbed = sum("\t" in line for line in head)
+    if 2 * tabbed > len(head):
+        return "\t"
+    merits = {}
+    for separator in "\t;,|":
+        try:
+            rows = list(enumerate(csv.reader(head, delimiter=separator, skipinitialspace=True), 1))
+        except csv.Error:
+            continue
+        widths = Counter(len(cells) for _, cells in rows if len(cells) > 1)
+        for width, count in widths.most_common(1):
+            has_header = find_header(file.name, rows, request) is not None
+            # Prose has commas too, so only a .csv file is trusted with irregular rows.
+            if has_header or file.suffix == ".csv" or separator == "\t" or count == len(rows):
+                merits[separator] = has_header, count / len(rows), -width
+    return max(merits, key=merits.__getitem__, default="\t")
+
+
+def _quoted_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"{name}, line {start}: is not valid CSV ({error}). A cell that starts with a "
+            "quotation mark must end with one, and have those inside it doubled. In a TSV file "
+            "they need no such care."
+        ) from None
+
+
+def _quotes_are_syntax(lines: Iterator[str]) -> bool:
+    """Whether a spreadsheet wrote this TSV file. In any other, quotation marks are text.
+
+    Every mark must be where a spreadsheet would put it, and the quoting must have a reason.
+    """
+    escaped = unexplained = bare_cells = bare_commas = False
+    rows = plain_tabs = 0
+    for row in lines:
+        if '"' not in row:
+            plain_tabs = row.count("\t") or plain_tabs
+            bare_cells |= "\t" in row
+            bare_commas |= "," in row
+            continue
+        more = itertools.islice(lines, _MOST_CELL_LINES)
+        while row.count('"') % 2 and (line := next(more, "")):
+            row += line
+        row = row.rstrip("\r\n")
+        if not _SPREADSHEET_ROW.fullmatch(row):
+            return False
+        cells = _CELL.findall(row)
+        # Speech may open in one sentence and close in a later one, which only looks like a cell.
+        if "\n" in row and all(line.count("\t") == plain_tabs > 0 for line in row.split("\n")):
+            return False
+        if any("\t" in cell and ("\n" in cell or len(cells) == 1) for cell in cells):
+            return False
+        rows += 1
+        for cell in cells:
+            if cell[0] == '"':
+                escaped |= any(reason in cell[1:-1] for reason in '"\n\t')
+                unexplained |= "," not in cell
+            else:
+                bare_cells = True
+                bare_commas |= "," in cell
+    quotes_every_cell = rows > 1 and not bare_cells
+    quotes_for_commas = rows > 0 and not unexplained and not bare_commas  # as Excel does
+    return escaped or quotes_every_cell or quotes_for_commas

@@ -60,6 +60,9 @@ def _choose_keys(
         return keys[found[0]], keys[found[1]]
     if earlier:
         return earlier  # a side is missing, and the pair is counted as empty
+    if request.columns and len(request.columns) == len(keys):
+        found = choose_both(request.source, request.target, request.columns, "--columns")
+        return keys[found[0]], keys[found[1]]
     refuse_other_languages(labels, request, where)
     if len(keys) != 2:
         raise InputError(
