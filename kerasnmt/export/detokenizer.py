@@ -1,0 +1,71 @@
+"""SentencePiece's decoding, in ops that TFLite has built in."""
+
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+
+from kerasnmt.export.tables import Table, count_up_to
+from kerasnmt.export.utf8 import LONGEST_CHARACTER, character_ends
+from kerasnmt.text.vocabulary import Vocabulary
+
+_REPLACEMENT = "\ufffd".encode()
+
+
+class Text(NamedTuple):
+    text: tf.Tensor  # int32[M], zero-padded UTF-8 bytes
+    ends: tf.Tensor  # int32[T], the offset at which each piece ends, zero past the length
+    overflowed: tf.Tensor  # whether characters were left out for lack of room
+
+
+class Detokenizer:
+    """`Vocabulary.decode` for the ids that search can write. The text is always valid UTF-8."""
+
+    def __init__(self, vocabulary: Vocabulary, max_pieces: int, max_bytes: int) -> None:
+        self.max_pieces = max_pieces
+        self.max_bytes = max_bytes
+        surfaces = vocabulary.surfaces
+        sizes = [len(surface) for surface in surfaces]
+        self._bytes = Table(list(b"".join(surfaces)))
+        self._sizes, self._stops = Table(sizes), Table(np.cumsum(sizes))
+        self._starts_word = Table([surface.startswith(b" ") for surface in surfaces])
+        self._is_fragment = Table([len(part) == 1 and not part.isascii() for part in surfaces])
+
+    def __call__(self, ids: tf.Tensor, length: tf.Tensor, max_bytes: int | None = None) -> Text:
+        """Spell the first `length` of int32[T], for any static T. The time taken grows with M."""
+        room = max_bytes or self.max_bytes
+        used = tf.cast(tf.range(ids.shape[0]) < length, tf.int32)
+        ids *= used  # padding has no bytes
+        ends = tf.cumsum(self._sizes[ids]) - self._starts_word[ids[:1]]
+
+        # A few bytes more than fit show whether the last character is whole.
+        positions = tf.range(room + LONGEST_CHARACTER - 1)
+        owners = count_up_to(ends[:-1], positions.shape[0])
+        sources = tf.gather(self._stops[ids] - ends, owners) + positions
+        written = tf.cast(positions < ends[-1], tf.int32)
+        text = self._bytes[sources * written] * written
+
+        text, ends, overflowed = tf.cond(
+            (tf.reduce_sum(self._is_fragment[ids]) > 0) | (ends[-1] > room),
+            lambda: _mend(text, ends, room),
+            lambda: Text(text[:room], ends, tf.constant(False)),
+        )
+        return Text(text, ends * used, overflowed)
+
+
+def _mend(text: tf.Tensor, ends: tf.Tensor, room: int) -> Text:
+    """Put U+FFFD for each stray byte, as SentencePiece does, and keep the characters that fit."""
+    size = text.shape[0]
+    old_ends = character_ends(text)
+    whole = old_ends > 0
+    stops = tf.cumsum(tf.where(whole, 1, len(_REPLACEMENT)))  # of each old byte in the new text
+    fits = stops + tf.maximum(old_ends - tf.range(1, size + 1), 0) <= room
+    limit = tf.reduce_max(tf.where(fits, stops, 0))
+
+    positions = tf.range(room)
+    owners = count_up_to(stops, room)
+    replacement = Table(list(_REPLACEMENT[::-1]))[tf.gather(stops, owners) - positions - 1]
+    kept = tf.gather(tf.where(whole, text, -1), owners)
+    text = tf.where(kept < 0, replacement, kept) * tf.cast(positions < limit, tf.int32)
+    ends = tf.gather(tf.pad(stops, [[1, 0]]), tf.minimum(ends, size))
+    return Text(text, tf.minimum(ends, limit), ends[-1] > room)

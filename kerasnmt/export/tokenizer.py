@@ -1,0 +1,152 @@
+"""SentencePiece's unigram segmentation, in ops that TFLite has built in.
+
+Every op works on all positions at once. A loop over the bytes would spend its time in the
+interpreter, so the two loops here run for the length of a word, not of the sentence.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+import tensorflow as tf
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
+
+from kerasnmt.engines.protocol import Status
+from kerasnmt.export.tables import Table, count_up_to
+from kerasnmt.export.trie import Trie
+from kerasnmt.export.utf8 import character_ends
+from kerasnmt.text.normalize import SPACES
+from kerasnmt.text.vocabulary import SPACE_MARK, Vocabulary
+
+# Scores are stored as integers, because quantization would round a table of floats.
+_SCORE_SCALE = 1 << 22
+_UNKNOWN_PENALTY = 10.0  # SentencePiece scores an unknown character this far below any piece
+_IS_SPACE = Table([chr(byte) in SPACES for byte in range(256)])
+
+
+class Tokens(NamedTuple):
+    ids: tf.Tensor  # int32[S], zero past `length`
+    ends: tf.Tensor  # int32[S], byte offsets in the caller's text, zero past `length`
+    length: tf.Tensor
+    status: tf.Tensor
+
+
+class Tokenizer:
+    """`Vocabulary.encode_source` for zero-padded UTF-8 bytes in NFC.
+
+    The status is SOURCE_TOO_LONG if there are more than `max_pieces` pieces, or if the text fills
+    `max_bytes` and stops inside a character; its start is kept. It is INVALID_INPUT, with no
+    pieces, for anything else that is not UTF-8.
+    """
+
+    def __init__(self, vocabulary: Vocabulary, max_bytes: int, max_pieces: int) -> None:
+        self.max_bytes = max_bytes
+        self.max_pieces = max_pieces
+        pieces = _pieces(vocabulary)
+        self._trie = Trie(list(pieces))
+        self._sizes = Table([len(piece) for piece in pieces])
+        self._ids = Table([id_ for id_, _ in pieces.values()])
+        self._scores = Table([round(score * _SCORE_SCALE) for _, score in pieces.values()])
+
+    def __call__(self, text: tf.Tensor, max_pieces: int | None = None) -> Tokens:
+        """Segment int32[N], for any static N up to `max_bytes`. The time taken grows with N."""
+        text, status = self._validate(text)
+        text, origins, size = _collapse_spaces(text)
+        pieces, successors = self._best_pieces(text)
+
+        starts = _follow(successors, max_pieces or self.max_pieces)
+        stops = tf.gather(successors, starts)
+        used = tf.cast(starts < size, tf.int32)
+        return Tokens(
+            ids=self._ids[tf.gather(pieces, starts)] * used,
+            ends=tf.gather(origins, stops - 1) * used,
+            length=tf.reduce_sum(used),
+            status=tf.where(stops[-1] < size, Status.SOURCE_TOO_LONG.value, status),
+        )
+
+    def _validate(self, text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """The text with zeros in place of all that cannot be used, and its status."""
+        size = text.shape[0]
+        # 0xFF is never UTF-8.
+        text = tf.where(text < 0, 0xFF, tf.minimum(text, 0xFF))
+        ends = character_ends(text)
+        valid, cut = tf.reduce_min(ends) > 0, ends[-1] > size
+        if size < self.max_bytes:  # the caller dropped only padding, so nothing was cut off
+            valid &= ~cut
+        status = tf.where(cut, Status.SOURCE_TOO_LONG.value, Status.COMPLETE.value)
+        return (
+            tf.where(ends <= tf.where(valid, size, -1), text, 0),
+            tf.where(valid, status, Status.INVALID_INPUT.value),
+        )
+
+    def _best_pieces(self, text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        """For each position, the first piece of the best path from there, and where it leads."""
+        size = text.shape[0]
+        positions = np.arange(size, dtype=np.int32)
+        candidates = self._trie.matches(text)  # [K, N]
+        scores = tf.cast(self._scores[candidates], tf.float32)
+        stops = tf.minimum(self._sizes[candidates] + positions, size - 1)
+
+        # Every path visits a position that no piece spans, so scores can start afresh there.
+        spanned = tf.cast(count_up_to(stops[-1], size) < positions, tf.int32)
+        carried = tf.cast(spanned, tf.float32)
+
+        def relax(best: tf.Tensor, _: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            better = tf.reduce_max(scores + tf.gather(best, stops), axis=0) * carried
+            return better, tf.reduce_any(tf.not_equal(better, best))
+
+        start = tf.cast(spanned * tf.int32.min, tf.float32), tf.constant(True)
+        best, _ = tf.while_loop(lambda _best, changed: changed, relax, start)
+        choices = tf.argmax(scores + tf.gather(best, stops), axis=0, output_type=tf.int32)
+        chosen = choices * size + positions
+        return (
+            tf.gather(tf.reshape(candidates, [-1]), chosen),
+            tf.gather(tf.reshape(stops, [-1]), chosen),
+        )
+
+
+def _pieces(vocabulary: Vocabulary) -> dict[bytes, tuple[int, float]]:
+    """The id and score of each piece, by its bytes."""
+    kind = ModelProto.SentencePiece
+    model = ModelProto.FromString(vocabulary.source_proto)
+    unknown = min(piece.score for piece in model.pieces) - _UNKNOWN_PENALTY
+    pieces = {}
+    for piece, id_ in zip(model.pieces, vocabulary.source_ids, strict=True):
+        if piece.type == kind.BYTE:
+            # An unknown character is paid for once, at its first byte.
+            byte = vocabulary.surfaces[id_]
+            pieces.setdefault(byte, (id_, 0.0 if b"\x80" <= byte < b"\xc0" else unknown))
+        elif piece.type in (kind.NORMAL, kind.USER_DEFINED):
+            pieces[piece.piece.replace(SPACE_MARK, " ").encode()] = id_, piece.score
+    return pieces
+
+
+def _collapse_spaces(text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+    """Leave one space before each word and no other.
+
+    Returns the new text int32[N + 2], which ends in a zero; the offset in `text` at which each
+    of its bytes ends; and its size.
+    """
+    size = text.shape[0] + 2
+    wide = tf.pad(text, [[3, 3]])
+    triples = (wide[:-2] * 256 + wide[1:-1]) * 256 + wide[2:]
+    marks = tf.cast(tf.equal(triples, int.from_bytes(SPACE_MARK.encode())), tf.int32)
+    text = wide[2:-2]  # with a space at each end
+    spaces = _IS_SPACE[text] + marks[2:] + marks[1:-1] + marks[:-2]
+
+    kept = 1 - spaces[:-1] * spaces[1:]
+    slots = tf.cumsum(kept, exclusive=True)[:, None]
+    text = tf.where(spaces > 0, ord(" "), text)[:-1]
+    return (
+        tf.scatter_nd(slots, text * kept, [size]),
+        tf.scatter_nd(slots, tf.range(size - 1) * kept, [size]),
+        tf.reduce_sum(kept),
+    )
+
+
+def _follow(successors: tf.Tensor, count: int) -> tf.Tensor:
+    """The first `count` positions on the path from 0. Each round doubles the part that is known."""
+    path = tf.zeros([1], tf.int32)
+    while path.shape[0] < count:
+        path = tf.concat([path, tf.gather(successors, path)], 0)
+        successors = tf.gather(successors, successors)
+    return path[:count]
