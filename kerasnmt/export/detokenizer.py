@@ -9,6 +9,7 @@ from kerasnmt.export.tables import Table, count_up_to
 from kerasnmt.export.utf8 import LONGEST_CHARACTER, character_ends
 from kerasnmt.text.vocabulary import Vocabulary
 
+_SHORT_BYTES = 256
 _REPLACEMENT = "\ufffd".encode()
 
 
@@ -32,25 +33,29 @@ class Detokenizer:
         self._is_fragment = Table([len(part) == 1 and not part.isascii() for part in surfaces])
 
     def __call__(self, ids: tf.Tensor, length: tf.Tensor, max_bytes: int | None = None) -> Text:
-        """Spell the first `length` of int32[T], for any static T. The time taken grows with M."""
+        """Spell the first `length` of int32[T], for any static T."""
         room = max_bytes or self.max_bytes
         used = tf.cast(tf.range(ids.shape[0]) < length, tf.int32)
         ids *= used  # padding has no bytes
         ends = tf.cumsum(self._sizes[ids]) - self._starts_word[ids[:1]]
 
-        # A few bytes more than fit show whether the last character is whole.
-        positions = tf.range(room + LONGEST_CHARACTER - 1)
-        owners = count_up_to(ends[:-1], positions.shape[0])
-        sources = tf.gather(self._stops[ids] - ends, owners) + positions
-        written = tf.cast(positions < ends[-1], tf.int32)
-        text = self._bytes[sources * written] * written
-
+        # As in the tokenizer, the usual case stands outside the condition.
+        short = min(room, _SHORT_BYTES)
+        plain = tf.pad(self._join(ids, ends, short), [[0, room - short]])
         text, ends, overflowed = tf.cond(
-            (tf.reduce_sum(self._is_fragment[ids]) > 0) | (ends[-1] > room),
-            lambda: _mend(text, ends, room),
-            lambda: Text(text[:room], ends, tf.constant(False)),
+            (tf.reduce_sum(self._is_fragment[ids]) > 0) | (ends[-1] > short),
+            # A few bytes more than fit show whether the last character is whole.
+            lambda: _mend(self._join(ids, ends, room + LONGEST_CHARACTER - 1), ends, room),
+            lambda: Text(plain, ends, tf.constant(False)),
         )
         return Text(text, ends * used, overflowed)
+
+    def _join(self, ids: tf.Tensor, ends: tf.Tensor, size: int) -> tf.Tensor:
+        """The first `size` bytes of the pieces, zero-padded."""
+        positions = tf.range(size)
+        sources = tf.gather(self._stops[ids] - ends, count_up_to(ends[:-1], size)) + positions
+        written = tf.cast(positions < ends[-1], tf.int32)
+        return self._bytes[sources * written] * written
 
 
 def _mend(text: tf.Tensor, ends: tf.Tensor, room: int) -> Text:

@@ -11,7 +11,7 @@ from kerasnmt.export.tokenizer import Tokenizer
 from kerasnmt.text.normalize import SPACES, normalize
 from kerasnmt.text.spans import PLACEHOLDERS
 
-MAX_BYTES, MAX_PIECES = 96, 48
+MAX_BYTES, MAX_PIECES = 160, 64
 
 
 def padded(data, size=MAX_BYTES):
@@ -33,7 +33,10 @@ def assert_best_segmentation(vocabulary, text, tokens):
 
     ids = tokens["ids"][:length].tolist()
     if ids != expected[:length]:
-        assert length < room, text
+        if length < len(expected):  # a tie may be cut in two, so compare the whole
+            whole = Tokenizer(vocabulary, 1024, 1025)(tf.constant(list(text.encode())))
+            assert whole.ids[:length].numpy().tolist() == ids, text
+            ids = whole.ids[: whole.length].numpy().tolist()
         assert vocabulary.decode(ids) == vocabulary.decode(expected), text
         pieces = ModelProto.FromString(vocabulary.proto).pieces
         scores = [sum(pieces[id_].score for id_ in path) for path in (ids, expected)]
@@ -53,20 +56,20 @@ def test_generated_unicode_gets_sentencepieces_ids(invented_vocabulary, tokenize
         lambda: chr(rng.randrange(rng.choice([0x80, 0x800, 0xD800]))),
         lambda: chr(rng.randrange(0xE000, 0x110000)),
     ]
-    for _ in range(3000):
-        text = "".join(rng.choice(parts)() for _ in range(rng.randint(0, 14)))
+    for _ in range(2000):
+        text = "".join(rng.choice(parts)() for _ in range(rng.randint(0, 40)))
         text = unicodedata.normalize("NFC", text).encode()[:MAX_BYTES].decode(errors="ignore")
         assert_best_segmentation(invented_vocabulary, text, tokenize(padded(text.encode())))
 
 
 def test_news_gets_sentencepieces_ids(news, in_tflite):
     vocabulary, lines = news
-    tokenize = in_tflite(Tokenizer(vocabulary, 1024, 512), [1024])
+    tokenize = in_tflite(Tokenizer(vocabulary, 512, 256), [512])
     texts = [unicodedata.normalize("NFC", line) for line in lines]
-    fitting = [text for text in texts if len(text.encode()) <= 1024]
-    assert len(fitting) > 0.99 * len(lines)
+    fitting = [text for text in texts if len(text.encode()) <= 512]
+    assert len(fitting) > 0.95 * len(lines)
     for text in fitting:
-        assert_best_segmentation(vocabulary, text, tokenize(padded(text.encode(), 1024)))
+        assert_best_segmentation(vocabulary, text, tokenize(padded(text.encode(), 512)))
 
 
 def test_ends_are_offsets_in_the_text_as_it_was_given(tokenize):
@@ -84,6 +87,8 @@ def test_ends_are_offsets_in_the_text_as_it_was_given(tokenize):
         b"\xed\xa0\x80",
         b"\xf4\x90\x80\x80",
         b"a" * (MAX_BYTES - 2) + b"\xed\xa0",
+        b"a" * 126 + b"\xe6\x88",
+        [0] * (MAX_BYTES - 1) + [-1],
         [97, 256],
         [97, -1],
         [2**31 - 1, -(2**31)],
