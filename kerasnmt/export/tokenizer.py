@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import tensorflow as tf
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from kerasnmt.engines.protocol import Status
 from kerasnmt.export.tables import Table, count_up_to
@@ -120,7 +120,7 @@ def _pieces(vocabulary: Vocabulary) -> dict[bytes, tuple[int, float]]:
     kind = ModelProto.SentencePiece
     model = ModelProto.FromString(vocabulary.source_proto)
     unknown = min(piece.score for piece in model.pieces) - _UNKNOWN_PENALTY
-    pieces = {}
+    pieces: dict[bytes, tuple[int, float]] = {}
     for piece, id_ in zip(model.pieces, vocabulary.source_ids, strict=True):
         if piece.type == kind.BYTE:
             # An unknown character is paid for once, at its first byte.
