@@ -1,0 +1,108 @@
+"""The result of translating one text."""
+
+import functools
+import importlib
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from kerasnmt.engines.protocol import Hypothesis, Status
+from kerasnmt.text.restore import Cell
+
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class TextAlignment:
+    """Attention between pieces. `source[start:end]` and `text[start:end]` are a piece's text.
+
+    A placeholder's range is its whole span. Ranges leave out the space before a word, so a piece
+    that is only a space has an empty one, as has one that the host removed. Pieces that are bytes
+    of one character share that character's range. Weights between sentences are zero.
+    """
+
+    weights: np.ndarray  # [target pieces, source pieces]
+    source_ranges: list[Range]
+    target_ranges: list[Range]
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """How a text that the model read or wrote became a stretch of the user's text."""
+
+    seen: str  # by the model
+    start: int  # of the stretch
+    cells: Sequence[Cell] | None  # None if the stretch is as long as `seen`, character by character
+
+    def ranges(self, byte_ends: np.ndarray) -> list[Range]:
+        cells = self.cells
+        if cells is None:
+            cells = [Cell(char, origin) for origin, char in enumerate(self.seen)]
+        edges = itertools.accumulate((len(cell.text) for cell in cells), initial=self.start)
+        placed = {
+            cell.origin: edge
+            for cell, edge in zip(cells, itertools.pairwise(edges), strict=True)
+            if cell.text != " "
+        }
+        owners = [origin for origin, char in enumerate(self.seen) for _ in char.encode()]
+        ranges, end = [], self.start
+        for first, last in itertools.pairwise([0, *byte_ends.tolist()]):
+            shown = [placed[origin] for origin in owners[max(first, 0) : last] if origin in placed]
+            start, end = (shown[0][0], shown[-1][1]) if shown else (end, end)
+            ranges.append((start, end))
+        return ranges
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """One call of the model, and where its two texts went."""
+
+    hypothesis: Hypothesis
+    source: Side
+    target: Side
+
+
+@dataclass(frozen=True)
+class Translation:
+    """A text and its translation.
+
+    Attributes:
+        source: The input in normal form, to which the alignment refers.
+        text: The translation.
+        score: The length-normalised log probability; for several sentences, their mean.
+        status: `Status.COMPLETE`, or else the worst that happened to any sentence.
+        restored: The spans that search dropped and that were put back.
+    """
+
+    source: str
+    text: str
+    score: float
+    status: Status
+    restored: tuple[str, ...] = ()
+    _traces: Sequence[Trace] = field(default=(), repr=False, compare=False)
+
+    @functools.cached_property
+    def alignment(self) -> TextAlignment | None:
+        """What the model looked at for each piece; None for a SavedModel.
+
+        It is built on first use, since its size is the square of the text's.
+        """
+        blocks = []
+        source_ranges: list[Range] = []
+        target_ranges: list[Range] = []
+        for trace in self._traces:
+            if (found := trace.hypothesis.alignment) is None:
+                return None
+            blocks.append((len(target_ranges), len(source_ranges), found.weights))
+            source_ranges += trace.source.ranges(found.source_ends)
+            target_ranges += trace.target.ranges(found.target_ends)
+        weights = np.zeros((len(target_ranges), len(source_ranges)), np.float32)
+        for row, column, block in blocks:
+            weights[row : row + block.shape[0], column : column + block.shape[1]] = block
+        return TextAlignment(weights, source_ranges, target_ranges)
+
+    def _repr_png_(self) -> bytes | None:
+        """A notebook shows a translation as its heat map."""
+        return importlib.import_module("kerasnmt.evaluation.heat_map").notebook_png(self)
