@@ -2,16 +2,13 @@
 
 import functools
 import importlib
-import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from kerasnmt.engines.protocol import Hypothesis, Status
-from kerasnmt.text.restore import Cell
-
-Range = tuple[int, int]
+from kerasnmt.text.offsets import Range, Side
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,33 +23,6 @@ class TextAlignment:
     weights: np.ndarray  # [target pieces, source pieces]
     source_ranges: list[Range]
     target_ranges: list[Range]
-
-
-@dataclass(frozen=True, slots=True)
-class Side:
-    """How a text that the model read or wrote became a stretch of the user's text."""
-
-    seen: str  # by the model
-    start: int  # of the stretch
-    cells: Sequence[Cell] | None  # None if the stretch is as long as `seen`, character by character
-
-    def ranges(self, byte_ends: np.ndarray) -> list[Range]:
-        cells = self.cells
-        if cells is None:
-            cells = [Cell(char, origin) for origin, char in enumerate(self.seen)]
-        edges = itertools.accumulate((len(cell.text) for cell in cells), initial=self.start)
-        placed = {
-            cell.origin: edge
-            for cell, edge in zip(cells, itertools.pairwise(edges), strict=True)
-            if cell.text != " "
-        }
-        owners = [origin for origin, char in enumerate(self.seen) for _ in char.encode()]
-        ranges, end = [], self.start
-        for first, last in itertools.pairwise([0, *byte_ends.tolist()]):
-            shown = [placed[origin] for origin in owners[max(first, 0) : last] if origin in placed]
-            start, end = (shown[0][0], shown[-1][1]) if shown else (end, end)
-            ranges.append((start, end))
-        return ranges
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,13 +24,24 @@ class Part:
     spans: Sequence[Span]
     continues: bool = False  # whether its sentence goes on in the next part
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text) + sum(map(_hidden, self.spans))
+
 
 def split(line: str, start: int, spans: Sequence[Span], info: Info) -> list[Part]:
     """Divide a line in normal form, which begins at `start`, into parts that suit the model."""
+    found = sentences(line, start, spans, info.source, info)
+    return [part for sentence in found for part in _fit(sentence, info)]
+
+
+def sentences(
+    line: str, start: int, spans: Sequence[Span], language: str, info: Info
+) -> list[Part]:
     marks = info.placeholders[:1] * len(spans)
-    rest = Part(mask(line, spans, marks), start, spans)
+    whole = Part(mask(line, spans, marks), start, spans)
     # The splitter reads the real text, in which "3. Mai" is a date; it may not divide a span.
-    starts = sentence_starts(line, info.source) if info.split_sentences else []
+    starts = sentence_starts(line, language) if info.split_sentences else []
     cuts, passed, hidden = [], 0, 0
     for offset in starts:
         while passed < len(spans) and spans[passed].end <= offset:
@@ -38,11 +49,11 @@ def split(line: str, start: int, spans: Sequence[Span], info: Info) -> list[Part
             passed += 1
         if passed == len(spans) or offset <= spans[passed].start:
             cuts.append(offset - hidden)
-    return [part for sentence in _divide(rest, cuts, info, False) for part in _fit(sentence, info)]
+    return _divide(whole, cuts, info, continues=False)
 
 
 def halve(part: Part, info: Info) -> list[Part]:
-    return _divide(part, [cut_point(part.text)], info, True)
+    return _divide(part, [cut_point(part.text)], info, continues=True)
 
 
 def needs_model(part: Part, info: Info) -> bool:
@@ -82,7 +93,7 @@ def _fit(part: Part, info: Info) -> list[Part]:
     return [part]
 
 
-def _divide(part: Part, cuts: Sequence[int], info: Info, continues: bool) -> list[Part]:
+def _divide(part: Part, cuts: Sequence[int], info: Info, *, continues: bool) -> list[Part]:
     parts, start, used = [], part.start, 0
     for begin, end in zip([0, *cuts], [*cuts, len(part.text)], strict=True):
         text = part.text[begin:end]

@@ -59,8 +59,9 @@ class Span(NamedTuple):
     text: str
 
 
-def find(pattern: re.Pattern[str], text: str) -> list[Span]:
-    return [Span(*match.span(), match[0]) for match in pattern.finditer(text) if match[0]]
+def find(pattern: re.Pattern[str] | None, text: str) -> list[Span]:
+    matches = pattern.finditer(text) if pattern else ()
+    return [Span(*match.span(), match[0]) for match in matches if match[0]]
 
 
 def mask(text: str, spans: Sequence[Span], marks: Sequence[str]) -> str:

@@ -1,0 +1,39 @@
+import re
+
+import pytest
+
+from kerasnmt.text.spans import PATTERN, PLACEHOLDERS, protect_pair
+
+A, B, C = PLACEHOLDERS[:3]
+
+
+@pytest.mark.parametrize(
+    ("pair", "expected"),
+    [
+        (("Ein Hund", "A dog"), ("Ein Hund", "A dog")),
+        (
+            ("2 Hunde, 30 Katzen", "Two dogs, 30 cats"),
+            (f"2 Hunde, {A} Katzen", f"Two dogs, {A} cats"),
+        ),
+        (("Open {file} in 3 s", "3秒后打开{file}"), (f"Open {A} in {B} s", f"{B}秒后打开{A}")),
+        (("1 zu 1 zu 1", "1 to 1"), (f"{A} zu {B} zu 1", f"{A} to {B}")),
+        (("3,5 m", "3.5 m"), ("3,5 m", "3.5 m")),
+        ((f"Ein {C}Bild 7", f"A picture 7{B}"), (f"Ein Bild {A}", f"A picture {A}")),
+    ],
+    ids=["none", "spelled out", "reordered", "repeated", "rewritten", "private use"],
+)
+def test_training_protects_only_what_both_sides_have(pair, expected):
+    assert protect_pair(*pair) == expected
+
+
+def test_spans_beyond_the_last_placeholder_stay_as_they_are():
+    text = " ".join(map(str, range(len(PLACEHOLDERS) + 1)))
+    expected = f"{' '.join(PLACEHOLDERS)} {len(PLACEHOLDERS)}"
+    assert protect_pair(text, text) == (expected, expected)
+
+
+def test_the_pattern_avoids_what_regular_expression_engines_disagree_on():
+    escapes = set(re.findall(r"\\(.)", PATTERN))
+    assert escapes <= set(r"\.$(){}-")
+    assert not re.search(r"\(\?(?![:!]|<!)|&&|\[:", PATTERN)
+    assert not re.search(r"(?<!\\)\)[*+]", PATTERN), "Java overflows its stack on these"
