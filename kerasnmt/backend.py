@@ -93,13 +93,16 @@ def sum_over_replicas(value: Tensor) -> Tensor:
     return context.all_reduce(tf.distribute.ReduceOp.SUM, value)
 
 
-def id_dataset(batches: Callable[[], Iterator[Any]]) -> Any:
+def id_dataset(batches: Callable[[], Iterator[Any]], size: int | None = None) -> Any:
     """A `tf.data` pipeline of `((source, target_input), target_output)`, of any sizes.
 
     Keras would infer a generator's shapes from two batches, and fix those that happen to agree.
     """
     ids = functools.partial(tf.TensorSpec, [None, None], tf.int32)
-    return tf.data.Dataset.from_generator(batches, output_signature=((ids(), ids()), ids()))
+    dataset = tf.data.Dataset.from_generator(batches, output_signature=((ids(), ids()), ids()))
+    if size is not None:
+        dataset = dataset.apply(tf.data.experimental.assert_cardinality(size))
+    return dataset.prefetch(8)
 
 
 def take_rows(values: Tensor, rows: Tensor) -> Tensor:

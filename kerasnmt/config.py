@@ -84,7 +84,6 @@ class TrainingConfig:
     label_smoothing: Share = 0.1
     average_weights: bool = True
     augment: bool = True
-    piece_splitting: Share = 0.0
     precision: Literal["float32", "mixed_bfloat16", "mixed_float16"] | None = None
     checkpoint_minutes: PositiveFloat = 3.0
 

@@ -59,30 +59,19 @@ class Vocabulary:
     def learn(cls, corpus: "Corpus", config: TextConfig | None = None) -> Self:
         """Learn pieces from the corpus, or from a sample of a large one."""
         config = config or TextConfig()
-        chosen = random.Random(0).sample(range(len(corpus)), min(len(corpus), _SAMPLE_PAIRS))
-        pairs = [corpus[index] for index in sorted(chosen)]
-        if config.protect_spans:
-            pairs = [spans.protect_pair(*pair) for pair in pairs]
-        sources, targets = [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+        sources, targets = _sample(corpus, config.protect_spans)
         proto = _learn_pieces(sources + targets, config)
+        settings = {name: getattr(config, name) for name in ("protect_spans", "sentences", "units")}
+        facts = _measure(proto, sources, targets)
+        return cls(proto, Profile(corpus.source, corpus.target, **settings, **facts))
 
-        processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
-        source_pieces, target_pieces = (
-            np.array([len(ids) for ids in processor.encode(side)]) for side in (sources, targets)
-        )
-        source_bytes = [len(source.encode()) for source in sources]
-        profile = Profile(
-            source=corpus.source,
-            target=corpus.target,
-            protect_spans=config.protect_spans,
-            sentences=config.sentences,
-            units=config.units,
-            target_spaces=not is_unspaced(targets),
-            comfortable_bytes=math.ceil(np.quantile(source_bytes, 0.995)),
-            longest_pieces=int(max(source_pieces.max(), target_pieces.max())),
-            length_ratio=round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
-        )
-        return cls(proto, profile)
+    def adapted(self, corpus: "Corpus") -> Self:
+        """The same pieces, with limits that also suit the corpus of a fine-tuning."""
+        facts = _measure(self.proto, *_sample(corpus, self.profile.protect_spans))
+        for name in ("comfortable_bytes", "longest_pieces", "length_ratio"):
+            facts[name] = max(facts[name], getattr(self.profile, name))
+        languages = {"source": corpus.source, "target": corpus.target}
+        return type(self)(self.proto, dataclasses.replace(self.profile, **languages, **facts))
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -177,6 +166,27 @@ class Vocabulary:
             if piece.startswith(SPACE_MARK) and piece.istitle() and piece.lower() not in known:
                 twins.setdefault(piece.lower(), id_)
         return twins
+
+
+def _sample(corpus: "Corpus", protect_spans: bool) -> tuple[list[str], list[str]]:
+    chosen = random.Random(0).sample(range(len(corpus)), min(len(corpus), _SAMPLE_PAIRS))
+    pairs = [corpus[index] for index in sorted(chosen)]
+    if protect_spans:
+        pairs = [spans.protect_pair(*pair) for pair in pairs]
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+
+def _measure(proto: bytes, sources: list[str], targets: list[str]) -> dict[str, Any]:
+    processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
+    source_pieces, target_pieces = (
+        np.array([max(1, len(ids)) for ids in processor.encode(side)]) for side in (sources, targets)
+    )
+    return {
+        "target_spaces": not is_unspaced(targets),
+        "comfortable_bytes": math.ceil(np.quantile([len(s.encode()) for s in sources], 0.995)),
+        "longest_pieces": int(max(source_pieces.max(), target_pieces.max())),
+        "length_ratio": round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
+    }
 
 
 def _learn_pieces(lines: Sequence[str], config: TextConfig) -> bytes:

@@ -1,0 +1,47 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from kerasnmt.cli import options
+
+
+def train(
+    data: options.Data,
+    source: options.Source,
+    target: options.Target,
+    out: Annotated[Path, Option(help="The run's folder.")],
+    valid: Annotated[
+        Path | None, Option(help="Validation pairs. Without it, some are split off.")
+    ] = None,
+    epochs: Annotated[int | None, Option(min=1, help="By default, follows the corpus.")] = None,
+    minutes: Annotated[float | None, Option(help="Stop after this long at the latest.")] = None,
+    preset: Annotated[str, Option(help="default, words, paper or encdec.")] = "default",
+    config: Annotated[Path | None, Option(help="A TOML or JSON file of settings.")] = None,
+    seed: Annotated[int | None, Option(min=0, help="The same seed gives the same model.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with the run, if any.")] = False,
+    init: Annotated[Path | None, Option(help="A model to fine-tune.")] = None,
+    columns: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
+    chinese_script: options.ChineseScript = None,
+) -> None:
+    """Train a translator on sentence pairs."""
+    from kerasnmt.training import trainer
+
+    trainer.train(
+        data,
+        source=source,
+        target=target,
+        out=out,
+        valid=valid,
+        epochs=epochs,
+        minutes=minutes,
+        preset=preset,
+        config=config,
+        seed=seed,
+        resume=resume,
+        init=init,
+        columns=columns,
+        encoding=encoding,
+        chinese_script=chinese_script,
+    )

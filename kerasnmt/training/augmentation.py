@@ -1,0 +1,108 @@
+"""Variations on the training pairs, for the input that users give and corpora lack."""
+
+import random
+
+from kerasnmt.text.scripts import is_unspaced
+from kerasnmt.text.vocabulary import END, Vocabulary
+from kerasnmt.training.encoded import EncodedCorpus, Pair
+from kerasnmt.training.lexicon import mutual_translations
+
+# Shares of the pairs, in each epoch.
+_LOWER_CASE = 0.05
+_NO_FULL_STOP = 0.06
+_SPANS = 0.10
+_SINGLE_WORDS = 0.05
+
+_DIGITS = 0.25  # of the spans: a host of the bare file has no placeholders
+_LEXICON_TOKENS = 500_000
+_FULL_STOPS = {".", "。", "।", "۔", "։", "።"}
+
+
+class Augmenter:
+    """Teaches a model of sentences to take lower case, fragments, single words and spans."""
+
+    def __init__(self, corpus: EncodedCorpus, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        texts = [surface.decode(errors="replace") for surface in vocabulary.surfaces]
+        self._is_stop = [text.strip() in _FULL_STOPS for text in texts]
+        # In a script without spaces, each piece stands for a word.
+        self._in_word = [text.strip().isalpha() and not is_unspaced([text]) for text in texts]
+        self._continues = [
+            letters and text[0] != " " for letters, text in zip(self._in_word, texts, strict=True)
+        ]
+        stride = max(1, round(corpus.tokens / _LEXICON_TOKENS))
+        sample = (corpus[index] for index in range(0, len(corpus), stride))
+        self._lexicon = mutual_translations(
+            [(self._word_set(source), self._word_set(target)) for source, target in sample]
+        )
+        self._entries = [self._encode(*entry) for entry in self._lexicon.items()]
+
+    def __call__(self, pairs: list[Pair], rng: random.Random) -> list[Pair]:
+        count = round(_SINGLE_WORDS * len(pairs)) if self._entries else 0
+        return [self._vary(pair, rng) for pair in pairs + rng.choices(self._entries, k=count)]
+
+    def _vary(self, pair: Pair, rng: random.Random) -> Pair:
+        vocabulary = self._vocabulary
+        source, target = pair
+        if vocabulary.placeholders and rng.random() < _SPANS:
+            source, target = self._add_spans(source, target, rng)
+        if rng.random() < _LOWER_CASE:
+            source = vocabulary.encode_source(vocabulary.decode(source).lower())
+        if rng.random() < _NO_FULL_STOP and len(source) > 1 and self._is_stop[source[-1]]:
+            source = source[:-1]
+            target = target[:-1] if len(target) > 1 and self._is_stop[target[-1]] else target
+
+        # Renumbering gives the last placeholder as much practice as the first.
+        marks = range(END + 1, END + 1 + len(vocabulary.placeholders))
+        if min(source) in marks:
+            renamed = dict(zip(marks, rng.sample(marks, len(marks)), strict=True))
+            source, target = ([renamed.get(id_, id_) for id_ in side] for side in (source, target))
+        return source, target
+
+    def _add_spans(self, source_ids: list[int], target_ids: list[int], rng: random.Random) -> Pair:
+        """Put the same span on both sides, at a word and at its translation."""
+        sides = self._words(source_ids), self._words(target_ids)
+        source, target = ([word.strip() for word in side] for side in sides)
+        anchors = [
+            (position, target.index(self._lexicon[word]))
+            for position, word in enumerate(source)
+            if source.count(word) == 1 and target.count(self._lexicon.get(word, "\0")) == 1
+        ]
+        free = [mark for mark in self._vocabulary.placeholders if mark not in source]
+        count = min(rng.choice((1, 1, 2, 2, 3, 4)), len(anchors), len(free) // 2)
+        for anchor in rng.sample(anchors, count):
+            span, closing = free.pop(), free.pop()
+            forms = ["{span}", "{span}", "{span}{gap}{word}", "{word}{gap}{span}"]
+            if rng.random() < _DIGITS:
+                span = str(rng.randrange(10 ** rng.randint(1, 6)))
+            else:
+                forms.append("{span}{word}{closing}")
+            form = rng.choice(forms)
+            for side, position in zip(sides, anchor, strict=True):
+                word = side[position].strip()
+                gap = "" if is_unspaced([word]) else " "
+                changed = form.format(span=span, closing=closing, word=word, gap=gap)
+                side[position] = side[position].replace(word, changed)
+        if free and rng.random() < 0.15:  # an emoji, a link or a tag, at one end
+            position = rng.choice((0, len(source) + len(target)))
+            for side in sides:
+                side.insert(position, f" {free[-1]} ")
+        return self._encode(*map("".join, sides))
+
+    def _words(self, ids: list[int]) -> list[str]:
+        """The text in words and other marks, each with the space before it."""
+        surfaces = self._vocabulary.surfaces
+        words: list[bytes] = []
+        for previous, id_ in zip([END, *ids], ids, strict=False):
+            inside_character = surfaces[id_][0] & 0xC0 == 0x80
+            if inside_character or (self._in_word[previous] and self._continues[id_]):
+                words[-1] += surfaces[id_]
+            else:
+                words.append(surfaces[id_])
+        return [word.decode() for word in words]
+
+    def _word_set(self, ids: list[int]) -> set[str]:
+        return {word for word in map(str.strip, self._words(ids)) if word.isalpha()}
+
+    def _encode(self, source: str, target: str) -> Pair:
+        return self._vocabulary.encode_source(source), self._vocabulary.encode(target)

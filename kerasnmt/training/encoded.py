@@ -1,0 +1,53 @@
+"""A corpus as piece ids, two bytes each, in memory or mapped from disk."""
+
+import array
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from kerasnmt.corpus import Corpus
+from kerasnmt.files import atomically
+from kerasnmt.text import spans
+from kerasnmt.text.vocabulary import Vocabulary
+
+Pair = tuple[list[int], list[int]]
+
+
+class EncodedCorpus:
+    """With a `cache` folder, the ids are written there once and mapped from then on."""
+
+    def __init__(self, corpus: Corpus, vocabulary: Vocabulary, cache: Path | None = None) -> None:
+        if cache is None:
+            self._ids, self._edges = _encode(corpus, vocabulary)
+            return
+        key = hashlib.sha256(corpus.fingerprint().encode() + vocabulary.proto).hexdigest()[:16]
+        paths = [cache / f"{key}.{part}.npy" for part in ("ids", "edges")]
+        if not all(path.exists() for path in paths):
+            for path, values in zip(paths, _encode(corpus, vocabulary), strict=True):
+                with atomically(path) as draft:
+                    np.save(draft, values)
+        self._ids, self._edges = (np.asarray(np.load(path, mmap_mode="r")) for path in paths)
+
+    def __len__(self) -> int:
+        return len(self._edges) // 2
+
+    def __getitem__(self, index: int) -> Pair:
+        start, middle, end = self._edges[2 * index : 2 * index + 3].tolist()
+        return self._ids[start:middle].tolist(), self._ids[middle:end].tolist()
+
+    @property
+    def tokens(self) -> int:
+        """Pieces on one side, on average over the two."""
+        return len(self._ids) // 2
+
+
+def _encode(corpus: Corpus, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:
+    ids, edges = array.array("H"), array.array("q", [0])
+    for source, target in corpus:
+        if vocabulary.profile.protect_spans:
+            source, target = spans.protect_pair(source, target)
+        for side in (vocabulary.encode_source(source), vocabulary.encode(target)):
+            ids.extend(side)
+            edges.append(len(ids))
+    return np.asarray(ids), np.asarray(edges)

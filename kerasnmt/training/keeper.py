@@ -1,0 +1,117 @@
+"""The callback that saves a run as it goes, and ends it safely on a deadline or a signal."""
+
+import contextlib
+import logging
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import keras
+
+from kerasnmt.engines.keras_model import save_model
+from kerasnmt.training.averaging import WeightAverage
+from kerasnmt.training.checkpoints import Checkpoint
+from kerasnmt.training.history import write_history
+from kerasnmt.training.run_folder import RunFolder
+from kerasnmt.training.validation import BleuCallback, require_finite
+
+log = logging.getLogger(__name__)
+
+
+class Keeper(keras.callbacks.Callback):
+    """Comes last among the callbacks, so that a checkpoint holds what the others have done."""
+
+    def __init__(
+        self,
+        folder: RunFolder,
+        average: WeightAverage,
+        validation: BleuCallback,
+        steps_per_epoch: int,
+        checkpoint_minutes: float,
+        deadline: float,
+    ) -> None:
+        super().__init__()
+        self._folder = folder
+        self._average = average
+        self._validation = validation
+        self._steps_per_epoch = steps_per_epoch
+        self._interval = 60 * checkpoint_minutes
+        self._deadline = deadline
+        self._saved_at = time.monotonic()
+        self._signal = 0
+        self.history: list[dict[str, float]] = []
+
+    @property
+    def step(self) -> int:
+        return self._average.step
+
+    @contextlib.contextmanager
+    def catching_signals(self) -> Iterator[None]:
+        """Put off Ctrl-C and SIGTERM until the step has ended and a checkpoint is written."""
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        numbers = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()
+        before = {number: signal.signal(number, self._note_signal) for number in numbers}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        require_finite(float(logs["loss"]))
+        now = time.monotonic()
+        if now > self._deadline:
+            self.model.stop_training = True
+        # An epoch's last step is saved after its validation, which resuming would otherwise skip.
+        elif self.step % self._steps_per_epoch and (self._signal or now > self._saved_at + self._interval):
+            self._save()
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        place = {"epoch": round(self.step / self._steps_per_epoch, 3), "step": self.step}
+        self.history.append(place | {name: round(float(x), 4) for name, x in logs.items()})
+        write_history(self.history, self._folder.path)
+        self._save()
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        facts, arrays = checkpoint.facts, checkpoint.arrays
+        for group, variables in self._variables().items():
+            # Only float16 training scales its loss, and a run may move to another precision.
+            if group != "loss_scale" or (variables and arrays[group]):
+                for variable, value in zip(variables, arrays[group], strict=True):
+                    variable.assign(value)
+        self._average.step, self._average.values = facts["step"], arrays["average"]
+        self._validation.best, self._validation.wait = facts["best"], facts["wait"]
+        self.history = facts["history"]
+
+    def _save(self) -> None:
+        signalled = self._signal
+        save_model(self._validation.snapshot(), self._folder.last)
+        arrays = {
+            group: [keras.ops.convert_to_numpy(variable) for variable in variables]
+            for group, variables in self._variables().items()
+        }
+        require_finite(*arrays["model"])
+        facts = {
+            "step": self.step,
+            "best": self._validation.best,
+            "wait": self._validation.wait,
+            "history": self.history,
+            "vocabulary": self.model.vocabulary.get_config(),
+        }
+        Checkpoint(facts, arrays | {"average": self._average.values}).write(self._folder.checkpoints)
+        self._saved_at = time.monotonic()
+        if signalled:
+            log.info("saved at step %d; pass --resume to go on", self.step)
+            raise KeyboardInterrupt if signalled == signal.SIGINT else SystemExit(128 + signalled)
+
+    def _variables(self) -> dict[str, list[keras.Variable]]:
+        """`model.variables` includes dropout's random state, which `model.save` leaves out."""
+        outer = self.model.optimizer
+        inner = getattr(outer, "inner_optimizer", outer).variables
+        scale = [variable for variable in outer.variables if not any(variable is v for v in inner)]
+        return {"model": self.model.variables, "optimizer": inner, "loss_scale": scale}
+
+    def _note_signal(self, number: int, frame: Any) -> None:
+        self._signal = number

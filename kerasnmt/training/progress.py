@@ -1,0 +1,71 @@
+"""Loss, speed and time left, on standard error."""
+
+import collections
+import datetime
+import logging
+import sys
+import time
+from typing import Any
+
+import keras
+from rich.console import Console
+
+log = logging.getLogger(__name__)
+
+_SECONDS_BETWEEN_LINES = 30.0
+
+
+class Progress(keras.callbacks.Callback):
+    """A terminal gets one line that changes; a log file gets a line now and then.
+
+    The input pipeline appends each batch's number of target tokens to `sizes`.
+    """
+
+    def __init__(self, step: int, steps_per_epoch: int, epochs: int, deadline: float) -> None:
+        super().__init__()
+        self.sizes: collections.deque[int] = collections.deque()
+        self._step = self._first_step = step
+        self._steps_per_epoch = steps_per_epoch
+        self._epochs = epochs
+        self._deadline = deadline
+        live = sys.stderr.isatty() and log.isEnabledFor(logging.INFO)
+        self._status = Console(stderr=True).status("compiling") if live else None
+        self._started = self._reported = time.monotonic()
+
+    def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
+        self._epoch, self._tokens, self._epoch_started = epoch, 0, time.monotonic()
+        if self._status:
+            self._status.start()
+
+    def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
+        now = time.monotonic()
+        self._step += 1
+        self._tokens += self.sizes.popleft()
+        self._speed = self._tokens / max(now - self._epoch_started, 1e-9)
+        if self._step == self._first_step + 1:
+            self._started = now  # the first step's time is compilation
+        elif self._status:
+            self._status.update(self._line(logs))
+        elif now - self._reported > _SECONDS_BETWEEN_LINES:
+            self._reported = now
+            log.info(self._line(logs))
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        self.close()
+        self._reported = time.monotonic()
+        log.info(self._line(logs))
+        logs["tokens_per_second"] = round(self._speed)
+
+    def close(self) -> None:
+        if self._status:
+            self._status.stop()
+
+    def _line(self, logs: dict[str, Any]) -> str:
+        now = time.monotonic()
+        pace = (now - self._started) / max(1, self._step - self._first_step - 1)
+        left = min(pace * (self._epochs * self._steps_per_epoch - self._step), self._deadline - now)
+        figures = "  ".join(f"{name} {float(value):.2f}" for name, value in logs.items())
+        return (
+            f"epoch {self._epoch + 1}/{self._epochs}  step {self._step}  {figures}  "
+            f"{self._speed:,.0f} tokens/s  {datetime.timedelta(seconds=max(0, round(left)))} left"
+        )
