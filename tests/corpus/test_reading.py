@@ -113,7 +113,7 @@ def test_zip_of_other_formats(read):
         ("a.tsv", TSV.encode("cp1252"), r"a\.tsv, line 2: is not utf-8.*--encoding"),
         ("a.tsv", TSV.encode("utf-16"), "line 1.*--encoding"),
         ("a.tsv", "dog\tHund\n".encode("utf-16-le"), "line 1.*--encoding"),
-        ("a.tsv", TSV.replace("\n", "\r"), "lone CR"),
+        ("a.jsonl", "{}\r{}\r", "lone CR"),
         ("a.tsv.gz", gzip.compress(TSV.encode(), mtime=0)[:-9], "damaged"),
         ("a.zip", "<html>Not found</html>", "damaged"),
         ("a.zip", zipped({"a.png": ""}), r"only: a\.png"),

@@ -110,7 +110,9 @@ def refuse_other_languages(labels: Sequence[str], request: Request, where: str) 
 def _layout(name: str, head: list[Row], request: Request) -> tuple[int, tuple[int, int], int]:
     """The first row of pairs, the source's and the target's column, and the number of columns."""
     widths = Counter(width for _, cells in head if (width := _width(cells)) > 1)
-    if not widths:
+    header = find_header(name, head, request)
+    # A separator in a few lines only is punctuation or white space in a file of one language.
+    if not widths or (not header and 2 * sum(len(cells) > 1 for _, cells in head) < len(head)):
         raise InputError(
             f"{name}, line {head[0][0]}: has one column, and a pair needs two. Separate them with "
             f"a tab. Or keep each language in a file, PREFIX.{request.source} and "
@@ -120,7 +122,6 @@ def _layout(name: str, head: list[Row], request: Request) -> tuple[int, tuple[in
     top = next(at for at, (_, cells) in enumerate(head) if _width(cells) >= width)
     line, cells = head[top]
 
-    header = find_header(name, head, request)
     if _lists_languages(request):
         sides = choose_both(request.source, request.target, request.columns, "--columns")
         if max(sides) >= max(widths):

@@ -20,22 +20,24 @@ _MOST_CELL_LINES = 100
 
 
 def read_delimited(file: File, request: Request) -> Iterator[Unit]:
-    separator = _separator(file, request)
+    lines = itertools.islice(file.lines(request.encoding, newline=""), 100 * HEAD_ROWS)
+    head = list(itertools.islice(filter(str.strip, lines), HEAD_ROWS))
+    separator = _separator(file, head, request)
+    # A lone CR ends a plain line only where nothing else does, as in Excel's "Macintosh" files.
+    newline = "\n" if any("\n" in line for line in head) else ""
     if separator != "\t":
         rows = _quoted_rows(file.name, file.lines(request.encoding, newline=""), separator)
-    elif _quotes_are_syntax(file.lines(request.encoding)):
+    elif _quotes_are_syntax(file.lines(request.encoding, newline)):
         log.info("%s: reading quotation marks around cells as a spreadsheet's.", file.name)
         rows = _quoted_rows(file.name, file.lines(request.encoding, newline=""), separator)
     else:
-        lines = enumerate(file.lines(request.encoding), 1)
-        rows = ((number, line.rstrip("\r\n").split("\t")) for number, line in lines)
+        numbered = enumerate(file.lines(request.encoding, newline), 1)
+        rows = ((number, line.rstrip("\r\n").split("\t")) for number, line in numbered)
     yield from read_rows(file.name, rows, request)
 
 
-def _separator(file: File, request: Request) -> str:
+def _separator(file: File, head: list[str], request: Request) -> str:
     """The separator that reveals a header, or else gives the most regular rows."""
-    lines = itertools.islice(file.lines(request.encoding, newline=""), 100 * HEAD_ROWS)
-    head = list(itertools.islice(filter(str.strip, lines), HEAD_ROWS))
     tabbed = sum("\t" in line for line in head)
     if 2 * tabbed > len(head):
         return "\t"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from kerasnmt.corpus.formats.columns import find_named, refuse_other_languages
-from kerasnmt.corpus.languages import choose_both
+from kerasnmt.corpus.languages import choose_both, matches
 from kerasnmt.corpus.units import Request, Unit
 from kerasnmt.errors import InputError
 
@@ -26,18 +26,21 @@ def read_objects(pairs: Any, request: Request) -> Iterator[Unit]:
 
 
 def read_records(name: str, records: Iterable[tuple[int, Any]], request: Request) -> Iterator[Unit]:
-    chosen: dict[tuple[Any, ...], tuple[Any, Any]] = {}  # the two keys, for each set of keys
+    chosen: dict[tuple[Any, ...], tuple[Any, Any] | None] = {}  # for each set of keys
+    latest = None
     for line, record in records:
         where = f"{name}, line {line}" if name else f"pair {line}"
         if isinstance(record, Mapping):
             if isinstance(record.get("translation"), Mapping):
                 record = record["translation"]
-            keys = tuple(record)
-            if keys not in chosen:
-                chosen[keys] = _choose_keys(
-                    record, request, where, next(iter(chosen.values()), None)
-                )
-            sides = [record.get(key) for key in chosen[keys]]
+            if tuple(record) not in chosen:
+                chosen[tuple(record)] = _choose_keys(record, request, where, latest)
+            if not (keys := chosen[tuple(record)]):
+                listed = ", ".join(map(str, record))
+                yield Unit(name, line, listed, "", "a language missing from the keys")
+                continue
+            latest = keys
+            sides = [record[key] for key in keys]
         else:
             is_row = isinstance(record, Iterable) and not isinstance(record, str | bytes)
             sides = list(record) if is_row else []
@@ -53,17 +56,20 @@ def read_records(name: str, records: Iterable[tuple[int, Any]], request: Request
 
 def _choose_keys(
     record: Mapping[Any, Any], request: Request, where: str, earlier: tuple[Any, Any] | None
-) -> tuple[Any, Any]:
+) -> tuple[Any, Any] | None:
+    """The keys of the source and the target, or None if the record has only one of them."""
     keys, labels = list(record), [str(key) for key in record]
     found = find_named(labels, [str(value) for value in record.values()], request, where)
     if found:
         return keys[found[0]], keys[found[1]]
     if earlier:
-        return earlier  # a side is missing, and the pair is counted as empty
+        return earlier if set(earlier) <= set(keys) else None
     if request.columns and len(request.columns) == len(keys):
         found = choose_both(request.source, request.target, request.columns, "--columns")
         return keys[found[0]], keys[found[1]]
-    refuse_other_languages(labels, request, where)
+    refuse_other_languages([label for label in labels if label != "id"], request, where)
+    if matches(request.source, labels) or matches(request.target, labels):
+        return None
     if len(keys) != 2:
         raise InputError(
             f"{where}: cannot tell the source and the target among: {', '.join(labels):.300}. "

@@ -77,13 +77,14 @@ def _events(file: File) -> Iterator[tuple[str, Element]]:
                     _refuse_entities(file, dtd.iterentities() if dtd else (), element)
                 yield event, element
         except etree.XMLSyntaxError as error:
+            problem = error.msg.split(", ")[0]
             mend = "Export it again, or mend that line."
             if "depth" in error.msg:
                 mend = "The limit is 256 elements inside one another: check that each is closed."
             elif "encoding" in error.msg.lower():
                 mend = "XML names its encoding in its first line, not by --encoding: correct that."
             raise InputError(
-                f"{file.name}, line {error.lineno or 1}: is not valid XML ({error.msg.split(', ')[0]}). {mend}"
+                f"{file.name}, line {error.lineno or 1}: is not valid XML ({problem}). {mend}"
             ) from None
 
 

@@ -27,6 +27,8 @@ def workbook(**sheets):
     ("name", "content"),
     [
         ("a.tsv", "dog\tHund\nyes, please\tja, bitte"),
+        ("a.tsv", "dog\tHund\ryes, please\tja, bitte\r"),
+        ("a.tsv", "dog\tHund\nyes,\rplease\tja, bitte\n"),
         ("a.TSV", "\ufeff\r\ndog\tHund\t\r\n\t\t\r\nyes, please\tja, bitte\t\r\n"),
         ("a.txt", 'dog\tHund\n"yes, please"\t"ja, bitte"\n'),
         ("a.tsv", '"dog"\t"Hund"\n"yes, please"\t"ja, bitte"\n'),
@@ -107,6 +109,7 @@ def test_short_words_are_not_taken_for_a_header(read):
         ("a.csv", "en,de-DE,de-CH\ndog,Hund,Hund\n", "fits de-DE and de-CH"),
         ("a.tsv", "1\tdog\tHund\n", "--columns -,en,de"),
         ("a.txt", "One sentence, then\nanother.\n", "has one column"),
+        ("a.csv", "de\nHund\nEs regnet; geh heim.\nKatze\n", "has one column"),
         ("a.csv", 'dog,Hund\n"open,offen\ncat,Katze\n', "line 2: is not valid CSV"),
         ("a.jsonl", '{"en": "dog", "de": "Hund"}\n{"en": ', "line 2: is not JSON Lines"),
         ("a.json", '[{"en": "dog", "de": "Hund"}]', "an array of records"),
@@ -117,6 +120,12 @@ def test_short_words_are_not_taken_for_a_header(read):
 def test_an_unclear_table_gets_a_message(read, name, content, message):
     with pytest.raises(InputError, match=message):
         read(name, content)
+
+
+def test_a_first_record_that_lacks_a_side_is_counted(read, caplog):
+    content = '{"id": 1, "de": "Katze"}\n{"id": 2, "de": "Hund", "en": "dog"}\n{"id": 3}'
+    assert read("a.jsonl", content) == PAIRS[:1]
+    assert "a language missing from the keys: 2" in caplog.text
 
 
 def test_json_nested_too_deeply(read):
