@@ -43,15 +43,15 @@ class Report:
         if not kept:
             why = f"all {dropped:,} were dropped:{details}" if dropped else "it is empty."
             raise InputError(f"{name}: no sentence pairs to use; {why}")
+        pairs = "1 pair" if kept == 1 else f"{kept:,} pairs"
         if not dropped:
-            log.info("%s: %s pairs.", name, f"{kept:,}")
+            log.info("%s: %s.", name, pairs)
             return
         share = dropped / (kept + dropped)
         log.log(
             logging.WARNING if share > 0.2 else logging.INFO,
             "%s",
-            f"{name}: {kept:,} pairs; dropped {dropped:,} of {kept + dropped:,} ({share:.1%}):"
-            + details,
+            f"{name}: {pairs}; dropped {dropped:,} of {kept + dropped:,} ({share:.1%}):" + details,
         )
 
 
