@@ -1,0 +1,74 @@
+"""Translation with a SavedModel folder."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+
+import tensorflow as tf
+
+from kerasnmt.engines.protocol import Hypothesis, Info, Status
+from kerasnmt.errors import InputError
+
+INFO_FILE = Path("assets.extra", "kerasnmt.json")
+SIGNATURE = "serving_default"
+
+_SENTENCES_PER_CALL = 1024  # the graph divides them into batches of similar length
+
+
+def import_tensorflow_text() -> ModuleType:
+    """Import the package, which also registers the string ops that a SavedModel uses."""
+    try:
+        import tensorflow_text
+    except (ImportError, tf.errors.NotFoundError) as error:  # the second, if the versions differ
+        version = ".".join(tf.__version__.split(".")[:2])
+        raise InputError(
+            f"A SavedModel needs tensorflow-text, which cannot be imported ({error}). Run "
+            f'pip install "tensorflow-text=={version}.*". Windows has no build of it: there, '
+            "use a .tflite file, or WSL."
+        ) from error
+    return tensorflow_text
+
+
+class SavedModelEngine:
+    """Runs the signature that TensorFlow Serving runs."""
+
+    def __init__(self, path: Path) -> None:
+        self.info = _read_info(path)
+        import_tensorflow_text()
+        try:
+            self._module = tf.saved_model.load(str(path))  # owns the signature's variables
+            self._signature = self._module.signatures[SIGNATURE]
+        except Exception as error:  # the type depends on which file is damaged, and where
+            raise _damaged(path) from error
+
+    def translate(self, sentences: Sequence[str]) -> list[Hypothesis]:
+        texts = [sentence.encode(errors="surrogatepass") for sentence in sentences]
+        order = sorted(range(len(texts)), key=lambda index: len(texts[index]))
+        found = {}
+        for start in range(0, len(order), _SENTENCES_PER_CALL):
+            indices = order[start : start + _SENTENCES_PER_CALL]
+            outputs = self._signature(text=tf.constant([texts[index] for index in indices]))
+            columns = (outputs[name].numpy() for name in ("translation", "score", "status"))
+            for index, text, score, status in zip(indices, *columns, strict=True):
+                found[index] = Hypothesis(text.decode(), float(score), Status(status))
+        return [found[index] for index in range(len(texts))]
+
+
+def _read_info(path: Path) -> Info:
+    try:
+        return Info.from_json((path / INFO_FILE).read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(
+            f"{path} is not a kerasnmt SavedModel: it has no {INFO_FILE}. Name a folder that "
+            "`kerasnmt export --format saved_model` wrote; with --versioned, a numbered one."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path / INFO_FILE}: {error.strerror}.") from error
+    except InputError as error:
+        raise InputError(f"Cannot use {path}: {error}") from error
+    except (ValueError, KeyError, TypeError) as error:
+        raise _damaged(path) from error
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"The SavedModel {path} is damaged or incomplete. Copy or export it again.")
