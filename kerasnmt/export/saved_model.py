@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import tensorflow as tf
-from sentencepiece import SentencePieceNormalizer
+from sentencepiece import SentencePieceNormalizer, set_min_log_level
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from kerasnmt.engines.protocol import Status
@@ -117,6 +117,7 @@ def _whole_characters(text: tf.Tensor) -> tf.Tensor:
 
 def _quiet(proto: bytes) -> bytes:
     """Add a rule that never applies: with none, tensorflow-text prints a note on every load."""
+    set_min_log_level(2)  # or compiling the rule is announced instead
     with tempfile.TemporaryDirectory() as folder:
         rules = Path(folder, "rules.tsv")
         rules.write_bytes(b"9\t20\n")  # a tab becomes a space

@@ -6,6 +6,7 @@ from pathlib import Path
 import keras
 import numpy as np
 import pytest
+import sentencepiece
 import tensorflow as tf
 from tensorflow.core.protobuf.saved_model_pb2 import SavedModel
 from tensorflow.python.framework.kernels import get_registered_kernels_for_op
@@ -148,9 +149,11 @@ def test_the_engine_reads_the_export_back(model, folder, expect):
 
 
 def test_sentencepiece_prints_nothing_on_export_or_load(model, tmp_path, capfd):
+    sentencepiece.set_min_log_level(0)  # as in a process that has learned no vocabulary
     write_saved_model(model, tmp_path, 1)
     SavedModelEngine(tmp_path).translate(["a"])
-    assert "LOG(INFO)" not in capfd.readouterr().err
+    printed = capfd.readouterr().err
+    assert "normalizer.cc" not in printed and "builder.cc" not in printed
 
 
 def answer(signature, request):
