@@ -1,0 +1,116 @@
+"""`kerasnmt evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from kerasnmt.cli import options
+
+_NAMES = {
+    "bleu": "BLEU",
+    "chrf": "chrF",
+    "word_accuracy": "Word accuracy",
+    "character_error_rate": "Character error rate",
+    "alignment_error": "Alignment error",
+    "link_precision": "Link precision",
+    "link_recall": "Link recall",
+}
+
+
+def evaluate(
+    model: options.Model,
+    data: options.Data,
+    beam: options.Beam = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    confidence: Annotated[
+        bool, typer.Option("--confidence", help="Add 95% confidence intervals.")
+    ] = False,
+    baseline: Annotated[
+        Path | None, typer.Option(help="Another model, to compare with by paired bootstrap.")
+    ] = None,
+    by_length: Annotated[
+        bool, typer.Option("--by-length", help="Add scores by the length of the source.")
+    ] = False,
+    plot: Annotated[
+        Path | None, typer.Option(help="Draw the scores by length into this .png or .svg file.")
+    ] = None,
+    links: Annotated[
+        Path | None, typer.Option(help="Gold word links, a line for each pair, to score against.")
+    ] = None,
+    count_from: Annotated[
+        int, typer.Option(min=0, max=1, help="The number of the first word in --links.")
+    ] = 0,
+    columns: options.Columns = None,
+    encoding: options.Encoding = "utf-8",
+) -> None:
+    """Score a model's translations against references."""
+    from kerasnmt import Corpus, InputError, load
+    from kerasnmt.evaluation import figures, gold, lengths, report
+
+    kind = figures.image_format(plot) if plot else ""
+    paths = [baseline, model] if baseline else [model]
+    translators = [load(path, beam=beam) for path in paths]
+    first, info = translators[0].info, translators[-1].info
+    if (first.source, first.target) != (info.source, info.target):
+        raise InputError(
+            f"{model} translates {info.source} to {info.target}, and {baseline} {first.source} to "
+            f"{first.target}. Compare models of the same languages."
+        )
+    pairs = Corpus.read(
+        *data,
+        source=info.source,
+        target=info.target,
+        columns=columns,
+        encoding=encoding,
+        clean=False,
+    )
+    characters = info.units == "characters"
+
+    given = gold.read_gold(links, pairs, first=count_from) if links else None
+    link_scores = [gold.score_model(each, pairs, given) if given else {} for each in translators]
+    systems = [report.translate_sources(translator, pairs) for translator in translators]
+    reports = [
+        report.report(pairs, hypotheses, characters=characters) | more
+        for hypotheses, more in zip(systems, link_scores, strict=True)
+    ]
+    if confidence or baseline:
+        for found, more in zip(reports, report.bootstrap(pairs, systems), strict=True):
+            found.update(more)
+    if by_length or plot:
+        for found, hypotheses in zip(reports, systems, strict=True):
+            found["by_length"] = report.by_length(pairs, hypotheses, characters=characters)
+
+    if as_json:
+        print(json.dumps(reports[-1] | ({"baseline": reports[0]} if baseline else {})))
+    else:
+        titles = [f"{figures.printable(str(path))}\n" if baseline else "" for path in paths]
+        print(*map(str.__add__, titles, map(_describe, reports)), sep="\n\n")
+    if plot:
+        curves = {str(path): found["by_length"] for path, found in zip(paths, reports, strict=True)}
+        score, unit = ("word_accuracy", "characters") if characters else ("bleu", "words")
+        figures.write(lengths.plot_by_length(curves, score, unit, kind), plot)
+
+
+def _describe(found: dict[str, Any]) -> str:
+    from kerasnmt.evaluation.lengths import label
+
+    signatures = {"bleu": found["signature"], "chrf": found["chrf_signature"]}
+    shown = [key for key in _NAMES if key in found]
+    width = max(len(_NAMES[key]) for key in shown)
+    lines = []
+    for key in shown:
+        line = f"{_NAMES[key]:{width}}  {found[key]:6.2f}"
+        if f"{key}_interval" in found:
+            line += f" ± {found[f'{key}_interval']:.2f}"
+        if f"{key}_p_value" in found:
+            line += f"  p = {found[f'{key}_p_value']:.3f}"
+        lines.append(f"{line}  {signatures.get(key, '')}".rstrip())
+    if rows := found.get("by_length"):
+        shown = [key for key in _NAMES if key in rows[0]]
+        lines += ["", "   Length   Pairs" + "".join(f"  {_NAMES[key]:>6}" for key in shown)]
+        for row in rows:
+            cells = (f"  {row[key]:{max(len(_NAMES[key]), 6)}.2f}" for key in shown)
+            lines.append(f"{label(row):>9}{row['pairs']:8}" + "".join(cells))
+    return "\n".join(lines)

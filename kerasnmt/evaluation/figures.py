@@ -1,0 +1,99 @@
+"""Drawing figures whose labels are users' text, in any script, and saving them."""
+
+import contextlib
+import io
+import logging
+import warnings
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+from matplotlib.ft2font import FT2Font
+
+from kerasnmt.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_BUNDLED_FONT = "DejaVu Sans"
+_FORMATS = ("png", "svg")
+
+
+def image_format(path: Path) -> str:
+    """The format that `path` asks for. Call this before long work, to refuse a bad path early."""
+    kind = path.suffix.lower().removeprefix(".")
+    if kind not in _FORMATS:
+        raise InputError(f"{path}: a plot is a PNG or SVG file. End its name in .png or .svg.")
+    if not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
+    return kind
+
+
+def write(image: bytes, path: Path) -> None:
+    try:
+        path.write_bytes(image)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
+
+
+@contextlib.contextmanager
+def drawing(labels: Iterable[str], size: tuple[float, float]) -> Iterator[Figure]:
+    """A figure of `size` inches that shows `labels` literally. Render it inside the block."""
+    settings = {
+        "font.family": _fonts_for("".join(labels)),
+        "text.parse_math": False,
+        "text.usetex": False,
+    }
+    with matplotlib.rc_context(settings), warnings.catch_warnings():
+        # `_fonts_for` has said so once, with the mend.
+        warnings.filterwarnings("ignore", message="Glyph .* missing from")
+        yield Figure(figsize=size)
+
+
+def render(figure: Figure, kind: str) -> bytes:
+    image = io.BytesIO()
+    figure.savefig(image, format=kind, dpi=144, bbox_inches="tight")
+    return image.getvalue()
+
+
+def printable(label: str) -> str:
+    """Replace control characters, which have no glyph and would make an SVG file ill-formed."""
+    return "".join(
+        char if char.isprintable() or char in "\xa0\u202f" else "\ufffd" for char in label
+    )
+
+
+def _fonts_for(text: str) -> list[str]:
+    """The names of installed fonts that between them have the characters of `text`."""
+    names = [_BUNDLED_FONT]
+    missing = _lacking(FT2Font(font_manager.findfont(_BUNDLED_FONT)), "".join(text.split()))
+    # Matplotlib's own list is cached, and would miss a font installed on our advice.
+    for path in sorted(font_manager.findSystemFonts(), key=_plain_sans_first) if missing else []:
+        try:
+            font = FT2Font(path)
+            if (rest := _lacking(font, missing)) != missing:
+                font_manager.fontManager.addfont(path)
+                names.append(font.family_name)
+                missing = rest
+        except (OSError, RuntimeError):  # bitmap fonts, such as colour emoji, cannot be used
+            continue
+        if not missing:
+            break
+    if missing:
+        log.warning(
+            "No installed font has %s, so the plot shows boxes. For Chinese, Japanese and Korean, "
+            "install Noto Sans CJK (apt install fonts-noto-cjk); for other scripts, their Noto "
+            "font (fonts-noto-core).",
+            " ".join(sorted(missing)[:8]),
+        )
+    return names
+
+
+def _lacking(font: FT2Font, characters: Iterable[str]) -> set[str]:
+    return {char for char in characters if not font.get_char_index(ord(char))}
+
+
+def _plain_sans_first(path: str) -> tuple[bool, bool, str]:
+    name = Path(path).name.lower()
+    return "sans" not in name, "regular" not in name, name

@@ -1,0 +1,102 @@
+import json
+
+import pytest
+import sacrebleu
+from typer.testing import CliRunner
+
+import kerasnmt
+from kerasnmt.cli import build_app
+from kerasnmt.errors import InputError
+from kerasnmt.translator import Translator
+from tests.fake_engines import Export, Scorer
+
+SOURCES = ["ein hund rennt durch den park", "zwei katzen schlafen auf dem dach", "ja gut"]
+TARGETS = ["Ein Hund Rennt Durch Den Wald", "Zwei Katzen Schlafen Auf Dem Dach", "Ja Gut"]
+ENGINES = {
+    "title": lambda: Scorer(str.title),
+    "copy": Export,
+    "letters": lambda: Export(str.title, units="characters"),
+    "french": lambda: Export(target="fr"),
+}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs a command beside the corpus `test`, with a name from ENGINES for MODEL."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(kerasnmt, "load", lambda path, beam: Translator(ENGINES[str(path)]()))
+    (tmp_path / "test.de").write_text("\n".join(SOURCES))
+    (tmp_path / "test.en").write_text("\n".join(TARGETS))
+
+    def invoke(command, *more, stdin=None):
+        result = CliRunner().invoke(build_app(), [*command.split(), *more], stdin, None, False)
+        assert result.exit_code == 0
+        return result.stdout
+
+    return invoke
+
+
+def test_evaluate_gives_sacrebleus_scores_and_signature(run):
+    metric = sacrebleu.BLEU()
+    hypotheses = [source.title() for source in SOURCES]
+    bleu = metric.corpus_score(hypotheses, [TARGETS]).score
+    found = json.loads(run("evaluate title test --json"))
+    assert found["bleu"] == bleu
+    assert found["chrf"] == sacrebleu.corpus_chrf(hypotheses, [TARGETS]).score
+    assert found["signature"] == str(metric.get_signature())
+    assert "word_accuracy" not in found
+    assert run("evaluate title test").split()[:3] == ["BLEU", f"{bleu:.2f}", found["signature"]]
+
+
+def test_evaluate_takes_columns_and_an_encoding_and_keeps_repeats(run, tmp_path):
+    (tmp_path / "old.tsv").write_bytes("Süß\tsüß\nSüß\tsüß\nNo\tnein\n".encode("cp1252"))
+    found = json.loads(run("evaluate letters old.tsv --columns en,de --encoding cp1252 --json"))
+    assert (found["pairs"], found["word_accuracy"], found["character_error_rate"]) == (3, 50, 60)
+
+
+def test_evaluate_compares_with_a_baseline_and_plots_both(run, tmp_path):
+    found = json.loads(run("evaluate title test --baseline copy --plot lengths.svg --json"))
+    assert found["bleu"] > found["baseline"]["bleu"]
+    assert "bleu_p_value" in found and "bleu_p_value" not in found["baseline"]
+    assert [(row["to"], row["pairs"]) for row in found["by_length"]] == [(2, 1), (6, 2)]
+    picture = (tmp_path / "lengths.svg").read_text(encoding="utf-8")
+    assert "<!-- title -->" in picture and "<!-- copy -->" in picture
+
+
+def test_evaluate_scores_links_against_gold_ones(run, tmp_path):
+    (tmp_path / "gold").write_text("1-1 2p2\n1-2\n1-1 2-2\n")
+    found = json.loads(run("evaluate title test --links gold --count-from 1 --json"))
+    assert found["link_recall"] == 75
+    assert found["link_precision"] == pytest.approx(100 * 4 / 14)
+
+
+def test_align_prints_its_own_translations_a_line_for_a_line(run):
+    rows = run("align title", stdin="ja gut\n\nnein\n").splitlines()
+    assert rows == ["ja gut\tJa Gut\t0-0 1-1", "\t\t", "nein\tNein\t0-0"]
+
+
+def test_align_prints_the_links_of_given_pairs(run):
+    first, *others = run("align title --pairs test").splitlines()
+    assert first == f"{SOURCES[0]}\t{TARGETS[0]}\t0-0 1-1 2-2 3-3 4-4 5-5"
+    assert len(others) == 2
+
+
+def test_align_draws_each_line_that_has_words(run, tmp_path):
+    run("align title --plot map.PNG", "ja gut", "", "nein")
+    assert sorted(path.name for path in tmp_path.glob("map*")) == ["map-3.PNG", "map.PNG"]
+    assert (tmp_path / "map.PNG").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("evaluate title test --baseline french", "same languages"),
+        ("evaluate title test --plot lengths.jpg", "PNG or SVG"),
+        ("align title ja --plot nowhere/map.png", "no folder nowhere"),
+        ("align title ja --pairs test", "either TEXT or --pairs"),
+        ("align copy --pairs test", "needs a Keras model"),
+    ],
+)
+def test_a_mistake_gets_a_message(run, command, message):
+    with pytest.raises(InputError, match=message):
+        run(command)
