@@ -71,7 +71,7 @@ def evaluate(
     given = gold.read_gold(links, pairs, first=count_from) if links else None
     link_scores = [gold.score_model(each, pairs, given) if given else {} for each in translators]
     systems = [report.translate_sources(translator, pairs) for translator in translators]
-    reports = [
+    reports: list[dict[str, Any]] = [
         report.report(pairs, hypotheses, characters=characters) | more
         for hypotheses, more in zip(systems, link_scores, strict=True)
     ]

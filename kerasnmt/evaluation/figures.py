@@ -6,6 +6,7 @@ import logging
 import warnings
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
@@ -40,7 +41,7 @@ def write(image: bytes, path: Path) -> None:
 @contextlib.contextmanager
 def drawing(labels: Iterable[str], size: tuple[float, float]) -> Iterator[Figure]:
     """A figure of `size` inches that shows `labels` literally. Render it inside the block."""
-    settings = {
+    settings: dict[Any, Any] = {
         "font.family": _fonts_for("".join(labels)),
         "text.parse_math": False,
         "text.usetex": False,
