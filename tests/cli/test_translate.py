@@ -1,0 +1,104 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+# The real command, around an engine that swaps two words, and runs out of room for "endlos".
+PROGRAM = """
+import dataclasses
+import kerasnmt.engines
+from kerasnmt.cli import main
+from kerasnmt.engines.protocol import Status
+from tests import fake_engines
+
+def open_engine(path, beam):
+    class Engine(fake_engines.Export if path.suffix == ".tflite" else fake_engines.Scorer):
+        def hypothesis(self, source, target):
+            status = Status.OUTPUT_LIMIT if "endlos" in source else Status.COMPLETE
+            return dataclasses.replace(super().hypothesis(source, target), status=status)
+
+    return Engine(lambda text: text.replace("Hund", "dog").replace("ohne \\ue000", "without"))
+
+kerasnmt.engines.open_engine = open_engine
+main()
+"""
+COMMAND = [sys.executable, "-c", PROGRAM]
+
+
+def run(*arguments, stdin=b""):
+    done = subprocess.run([*COMMAND, *arguments], input=stdin, capture_output=True, cwd=ROOT)
+    return done.returncode, done.stdout.decode().replace(os.linesep, "\n"), done.stderr.decode()
+
+
+def test_each_argument_gives_a_line():
+    assert run("translate", "m.tflite", "Ein Hund", "", "中") == (0, "Ein dog\n\n中\n", "")
+
+
+def test_standard_input_gives_a_line_for_a_line():
+    stdin = "\ufeffHund\r\n\nHund\fHund\rHund\nHund".encode()
+    assert run("translate", "m.tflite", stdin=stdin) == (0, "dog\n\ndog dog dog\ndog\n", "")
+
+
+def test_a_line_is_answered_while_the_input_stays_open():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, "translate", "m.tflite"], cwd=ROOT, **pipes) as process:
+        for number in range(3):
+            process.stdin.write(b"Hund %d\n" % number)
+            process.stdin.flush()
+            assert process.stdout.readline().rstrip() == b"dog %d" % number
+
+
+def test_limits_and_restored_spans_are_reported_with_their_lines():
+    status, out, errors = run("translate", "m.tflite", stdin=b"Hund\nendlos\nHund ohne {x}\n")
+    assert (status, out) == (0, "dog\nendlos\ndog without {x}\n")
+    first, second = errors.splitlines()
+    assert first.startswith("warning: line 2: the translation reached its length limit")
+    assert second == "warning: line 3: put back what the model dropped: {x}"
+
+
+def test_a_bad_byte_stops_the_command_after_the_lines_before_it():
+    status, out, errors = run("translate", "m.tflite", stdin=b"Hund\nsch\xf6n\n")
+    assert (status, out) == (2, "dog\n")
+    assert errors.startswith("error: stdin, line 2: is not UTF-8")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_control_characters_do_not_reach_a_terminal():
+    screen, terminal = os.openpty()
+    subprocess.run([*COMMAND, "translate", "m.tflite", "a\x1b[Hb"], stdout=terminal, cwd=ROOT)
+    shown = os.read(screen, 100)
+    os.close(screen)
+    os.close(terminal)
+    assert shown.rstrip() == rb"a\x1b[Hb"
+
+
+def test_n_best_prints_the_line_number_the_score_and_the_text():
+    _, out, _ = run("translate", "m.keras", "--n-best", "2", "Hund", "Ein Hund")
+    assert out == "1\t-0.0300\tdog\n1\t-0.0500\tdog a\n2\t-0.0700\tEin dog\n2\t-0.0900\tEin dog a\n"
+
+
+def test_a_glossary_may_have_its_own_encoding(tmp_path):
+    glossary = tmp_path / "terms.tsv"
+    glossary.write_text("de\ten\nBär\tteddy\n", encoding="cp1252")
+    arguments = ("translate", "m.tflite", "Bär und Hund", "--glossary", glossary)
+    assert run(*arguments, "--encoding", "cp1252")[:2] == (0, "teddy und dog\n")
+    status, _, errors = run(*arguments)
+    assert status == 2
+    assert "terms.tsv, line 2" in errors
+    assert "--encoding" in errors
+
+
+def test_score_prints_every_pair_with_its_score(tmp_path):
+    pairs = tmp_path / "pairs.tsv"
+    pairs.write_text("en\tde\nA dog\tEin Hund\nA dog\tEin Hund\ndog\tHund\n", encoding="utf-8")
+    expected = "-0.0500\tEin Hund\tA dog\n" * 2 + "-0.0300\tHund\tdog\n"
+    assert run("score", "m.keras", pairs)[:2] == (0, expected)
+
+
+def test_score_refuses_an_export_before_it_reads_the_pairs():
+    status, _, errors = run("score", "m.tflite", "missing.tsv")
+    assert status == 2
+    assert "needs a Keras model" in errors
