@@ -7,12 +7,21 @@ import sentencex
 CLAUSE_MARKS = ",;:，；：、"
 _CLAUSE_END = re.compile("[,;:.!?] |[，；：、。！？]")
 _WORD_END = re.compile(" ")
+# sentencex takes quadratic time on text with many quotation marks: a minute for a megabyte.
+_WINDOW = 8192
 
 
 def sentence_starts(line: str, language: str) -> list[int]:
     """The offset of each sentence after the first. An unknown language gets general rules."""
     code = re.split("[-_]", language.lower())[0]
-    return [found["start_index"] for found in sentencex.get_sentence_boundaries(code, line)[1:]]
+    starts: list[int] = []
+    at = 0
+    while at < len(line):
+        found = sentencex.get_sentence_boundaries(code, line[at : at + _WINDOW])[1:]
+        starts += [at + sentence["start_index"] for sentence in found]
+        # The window's last sentence may be cut off, so the next window begins with it.
+        at = starts[-1] if found and at + _WINDOW < len(line) else at + _WINDOW
+    return starts
 
 
 def cut_point(text: str) -> int:
