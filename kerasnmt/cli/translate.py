@@ -54,6 +54,7 @@ def translate(
         terms = read_terms(glossary, engine.info, encoding)
     translator = Translator(engine, terms)
 
+    text = [_as_utf8(argument) for argument in text or ()]
     blocks = [text] if text else read_blocks(cast(io.BufferedIOBase, sys.stdin.buffer), "stdin")
     number = 0
     for block in blocks:
@@ -70,6 +71,11 @@ def translate(
                 for one in translations
             ]
         print_rows(rows)
+
+
+def _as_utf8(argument: str) -> str:
+    """Under an ASCII locale, Python gives the bytes of a UTF-8 argument as escapes."""
+    return argument.encode(errors="surrogateescape").decode(errors="surrogateescape")
 
 
 def warn_of_trouble(where: str, translation: "Translation") -> None:

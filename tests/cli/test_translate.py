@@ -33,7 +33,9 @@ def run(*arguments, stdin=b""):
     return done.returncode, done.stdout.decode().replace(os.linesep, "\n"), done.stderr.decode()
 
 
-def test_each_argument_gives_a_line():
+def test_each_argument_gives_a_line_even_under_an_ascii_locale(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    monkeypatch.setenv("PYTHONUTF8", "0")
     assert run("translate", "m.tflite", "Ein Hund", "", "中") == (0, "Ein dog\n\n中\n", "")
 
 
