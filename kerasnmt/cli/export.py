@@ -1,0 +1,40 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from kerasnmt.cli import options
+
+
+def export(
+    model: options.Model,
+    out: Annotated[Path, Option(help="The file or folder to write.")],
+    format: Annotated[str, Option(help="tflite or saved_model.")] = "tflite",
+    quantize: Annotated[
+        str | None, Option(help="For tflite: int8 (the default), float16 or none.")
+    ] = None,
+    beam: options.Beam = None,
+    max_bytes: Annotated[
+        int | None, Option(help="For tflite: the size of the input, in UTF-8 bytes.")
+    ] = None,
+    versioned: Annotated[
+        bool, Option("--versioned", help="Write the next numbered folder in OUT, for Serving.")
+    ] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier export.")] = False,
+) -> None:
+    """Write a text-in, text-out TFLite file or SavedModel, and print its path."""
+    from kerasnmt.engines import locate_keras
+
+    path = locate_keras(model)
+    from kerasnmt.engines.keras_model import load_model
+
+    written = load_model(path).export(
+        out,
+        format,
+        quantize=quantize,
+        beam=beam,
+        max_bytes=max_bytes,
+        versioned=versioned,
+        overwrite=overwrite,
+    )
+    print(written)

@@ -1,0 +1,25 @@
+"""Writing the .tflite file."""
+
+import tempfile
+from pathlib import Path
+
+import tensorflow as tf
+
+from kerasnmt.engines.protocol import Info
+from kerasnmt.export.flatbuffer import compact
+from kerasnmt.export.tflite_graph import TextToText
+from kerasnmt.model import Seq2Seq
+
+
+def write_tflite(model: Seq2Seq, path: Path, info: Info) -> None:
+    module = TextToText(model, info)
+    signatures = {"translate": module.translate, "info": module.info}
+    with tempfile.TemporaryDirectory() as folder:
+        tf.saved_model.save(module, folder, signatures)
+        converter = tf.lite.TFLiteConverter.from_saved_model(folder, signature_keys=list(signatures))
+        converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS]
+        if info.quantization == "float16":
+            converter.optimizations = [tf.lite.Optimize.DEFAULT]
+            converter.target_spec.supported_types = [tf.float16]
+        converted = converter.convert()
+    path.write_bytes(compact(converted, int8=info.quantization == "int8"))
