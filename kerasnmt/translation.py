@@ -1,7 +1,6 @@
 """The result of translating one text."""
 
 import functools
-import importlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -75,4 +74,6 @@ class Translation:
 
     def _repr_png_(self) -> bytes | None:
         """A notebook shows a translation as its heat map."""
-        return importlib.import_module("kerasnmt.evaluation.heat_map").notebook_png(self)
+        from kerasnmt.evaluation.heat_map import notebook_png
+
+        return notebook_png(self)

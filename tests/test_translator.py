@@ -212,6 +212,11 @@ def test_a_pair_with_unequally_many_sentences_is_scored_whole():
     assert engine.calls[-1] == [("Er kam. Er ging.", "He came and went.")]
 
 
+def test_a_pair_too_long_to_score_whole_is_refused():
+    with pytest.raises(InputError, match=r"'Hund' has a side over the limit of 8,192 bytes"):
+        Translator(Scorer()).score([("Hund", "dog " * 3000)])
+
+
 def test_an_export_refuses_n_best_and_scoring():
     translator = Translator(Export())
     with pytest.raises(InputError, match="n-best needs a Keras model"):

@@ -3,8 +3,12 @@
 import re
 
 from kerasnmt.engines.protocol import Info
+from kerasnmt.errors import InputError
 from kerasnmt.text import parts, spans
 from kerasnmt.text.offsets import Side
+
+# Attention needs memory for every source piece times every target piece.
+MOST_SIDE_BYTES = 8192
 
 
 def split_pair(
@@ -23,6 +27,11 @@ def split_pair(
     strays = dict.fromkeys(map(ord, marks), "\ufffd")
     pairs = []
     for (left, left_start), (right, right_start) in zip(sources, targets, strict=True):
+        if max(len(left.encode()), len(right.encode())) > MOST_SIDE_BYTES:
+            raise InputError(
+                f"The pair that begins {left[:40]!r} has a side over the limit of "
+                f"{MOST_SIDE_BYTES:,} bytes. Divide it into pairs of sentences."
+            )
         in_left, in_right = spans.shared(spans.find(pattern, left), spans.find(pattern, right))
         left = spans.mask(left.translate(strays), in_left, marks)
         right = spans.mask(right.translate(strays), in_right, marks)
