@@ -1,10 +1,12 @@
 """The `kerasnmt` command. Each subcommand parses, calls the library and prints."""
 
-import importlib.util
+import faulthandler
+import importlib
 import io
 import logging
 import os
 import sys
+from pathlib import Path
 
 import typer
 
@@ -24,9 +26,7 @@ def build_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     for name in COMMANDS:
-        if importlib.util.find_spec(f"kerasnmt.cli.{name}"):
-            app.command()(getattr(importlib.import_module(f"kerasnmt.cli.{name}"), name))
-    app.callback()(lambda: None)
+        app.command()(getattr(importlib.import_module(f"kerasnmt.cli.{name}"), name))
     return app
 
 
@@ -40,8 +40,22 @@ class _Formatter(logging.Formatter):
         )
 
 
+def _hide_native_logs() -> None:
+    """TensorFlow and LiteRT write notices to descriptor 2 that no setting of theirs turns off.
+
+    Python's own messages move to a copy of the descriptor. Setting TF_CPP_MIN_LOG_LEVEL keeps all.
+    """
+    if "TF_CPP_MIN_LOG_LEVEL" in os.environ:
+        return
+    sys.stderr = os.fdopen(os.dup(2), "w", buffering=1)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    faulthandler.enable(sys.stderr)  # so that a native crash is not silent too
+
+
 def main() -> None:
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    if sys.stderr is sys.__stderr__:
+        _hide_native_logs()
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors)

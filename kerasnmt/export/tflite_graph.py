@@ -27,20 +27,18 @@ class TextToText(tf.Module):
         tokenize = Tokenizer(vocabulary, info.max_source_bytes, info.max_source_pieces)
         output_bytes = _BYTES_PER_PIECE * info.max_target_pieces
         detokenize = Detokenizer(vocabulary, info.max_target_pieces, output_bytes)
-        constants = [(weight, tf.constant(weight.numpy())) for weight in model.weights]
 
         def translate(text: tf.Tensor) -> dict[str, tf.Tensor]:
             source = tokenize(text)
             search = functools.partial(_search, model, info, source)
-            with keras.StatelessScope(constants):
-                if info.max_source_pieces > _SHORT_PIECES:
-                    found = tf.cond(
-                        source.length <= _SHORT_PIECES,
-                        lambda: search(_SHORT_PIECES),
-                        lambda: search(info.max_source_pieces),
-                    )
-                else:
-                    found = search(info.max_source_pieces)
+            if info.max_source_pieces > _SHORT_PIECES:
+                found = tf.cond(
+                    source.length <= _SHORT_PIECES,
+                    lambda: search(_SHORT_PIECES),
+                    lambda: search(info.max_source_pieces),
+                )
+            else:
+                found = search(info.max_source_pieces)
             ids, length, score, complete, attention = found
             target = detokenize(ids, length)
             cut = tf.cast(target.overflowed | ~complete, tf.int32) * Status.OUTPUT_LIMIT.value
@@ -72,13 +70,18 @@ def _signature(function: Callable[[tf.Tensor], Any], name: str, size: int) -> An
 
 def _search(model: Seq2Seq, info: Info, source: Tokens, positions: int) -> tuple[tf.Tensor, ...]:
     """Search over the first `positions` pieces, and pad the results to the file's sizes."""
-    found = model.search(
-        source.ids[None, :positions],
-        info.beam,
-        scan=functools.partial(_scan, steps=source.length),
-        positions=positions,
-        write=_write_row,
-    )
+    # Made inside the branch: the converter would hand outer constants in as mere inputs.
+    with tf.init_scope():
+        values = model.get_weights()
+    constants = list(zip(model.weights, map(tf.constant, values), strict=True))
+    with keras.StatelessScope(constants):
+        found = model.search(
+            source.ids[None, :positions],
+            info.beam,
+            scan=functools.partial(_scan, steps=source.length),
+            positions=positions,
+            write=_write_row,
+        )
     steps = found.ids.shape[-1]
     spare = [[0, info.max_target_pieces - steps], [0, info.max_source_pieces - positions]]
     has_source = source.length > 0

@@ -24,7 +24,12 @@ class NormalizedReadout(keras.Layer):
         self.norm.build((None, self.units))
 
     def call(self, inputs: Tensor) -> Tensor:
-        return self.norm(linear(self, self.kernel, self.bias)(inputs))
+        hidden = ops.cast(linear(self, self.kernel, self.bias)(inputs), "float32")
+        size = ops.mean(ops.square(hidden), axis=-1, keepdims=True)
+        # The learned scale is not applied last, as in `self.norm`: the TFLite converter would
+        # fold it into the output table, which could then not be shared with the embeddings.
+        scaled = hidden * ops.cast(self.norm.scale, "float32")
+        return ops.cast(scaled * ops.rsqrt(size + self.norm.epsilon), self.compute_dtype)
 
 
 class MaxoutReadout(keras.Layer):
