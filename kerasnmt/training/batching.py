@@ -21,6 +21,8 @@ from kerasnmt.training.encoded import EncodedCorpus, Pair
 
 # Pairs are varied and sorted a pool at a time, which bounds the memory and the wait.
 _POOL_PAIRS = 16_000
+# oneDNN builds and keeps a kernel for each shape of matrix; round row counts make fewer.
+_ROW_STEP = 8
 
 
 class BatchPlan:
@@ -68,6 +70,8 @@ class BatchPlan:
         totals = np.cumsum(sizes)
         count = np.arange(self._pool_steps + 1)
         edges = np.searchsorted(totals, totals[-1] * count / self._pool_steps, side="right")
+        if not self._config.batch_sentences and len(pairs) >= 4 * _ROW_STEP * self._pool_steps:
+            edges[:-1] = np.round(edges[:-1] / _ROW_STEP) * _ROW_STEP
         # No batch is left empty, not even beside a pair that is longer than a whole batch.
         edges = np.maximum.accumulate(np.minimum(edges - count, len(pairs) - count[-1])) + count
         groups = [pairs[start:end] for start, end in itertools.pairwise(edges)]
