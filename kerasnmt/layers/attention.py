@@ -10,8 +10,6 @@ from kerasnmt.backend import Tensor
 from kerasnmt.layers.context import Attend, Context, Shape
 from kerasnmt.layers.linear import linear
 
-_NEVER = -1e4  # its exponential is zero, and float16 can hold it
-
 
 class Attention(Context):
     """The two equations that all kinds share. See `Context` for shapes and masking."""
@@ -22,7 +20,8 @@ class Attention(Context):
 
     def bind(self, annotations: Tensor, mask: Tensor) -> Attend:
         score = self.scorer(annotations)
-        padding = ops.cast(ops.logical_not(mask), annotations.dtype)[:, None, :] * _NEVER
+        never = -6e4 if self.compute_dtype == "float16" else -1e9  # its exponential is zero
+        padding = ops.cast(ops.logical_not(mask), annotations.dtype)[:, None, :] * never
 
         def attend(states: Tensor) -> tuple[Tensor, Tensor]:
             alignment = ops.softmax(score(states) + padding)  # a_i = softmax(e_i)
