@@ -68,7 +68,7 @@ def beam_search(
         limits: int32 `[batch]`, the most steps for each sentence, from 1 to `max_steps`.
         max_steps: The length of the output buffers.
         begin, end: The tokens that start and end a sequence.
-        beam: How many hypotheses are kept for each sentence; at most the vocabulary's size.
+        beam: How many hypotheses are kept for each sentence.
         length_penalty: Scores are `log p / length ** length_penalty`.
         allow_empty: Whether the end token may come first.
         finish_all: Go on until every hypothesis has ended, for an n-best list. Otherwise search
@@ -81,13 +81,13 @@ def beam_search(
     zeros = ops.zeros((batch, beam), "float32")
     first_rows = ops.arange(batch, dtype="int32")[:, None] * beam
     all_but_first = ops.convert_to_tensor([0.0] + [_NEVER] * (beam - 1))
-    # Only a hypothesis's `beam` likeliest tokens can enter the beam; one may be a refused end.
-    width = beam + (not allow_empty)
-    only_first = ops.convert_to_tensor([0.0] + [_NEVER] * (width - 1))
 
     def extend(old: _Beam) -> _Beam:
         logits, state, alignment = step(ops.reshape(old.tokens, (-1,)), old.state)
         time = old.time + 1
+        # Only a hypothesis's `beam` likeliest tokens can enter the beam; one may be a refused end.
+        width = min(beam + (not allow_empty), logits.shape[-1] or beam + 1)
+        only_first = ops.convert_to_tensor([0.0] + [_NEVER] * (width - 1))
         options, tokens = _likeliest(logits, width, beam)  # [batch, beam, width]
         if not allow_empty:
             refused = ops.equal(tokens, ops.where(ops.equal(time, 1), end, -1))
