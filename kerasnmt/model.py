@@ -79,6 +79,10 @@ class Seq2Seq(keras.Model):
         hidden, _ = self._force(*inputs, training)
         return self.embeddings.logits()(hidden)
 
+    def compute_mask(self, inputs: tuple[Tensor, Tensor], previous_mask: Any) -> Tensor:
+        """With this mask on the logits, Keras's own losses and metrics skip the padding."""
+        return ops.not_equal(inputs[1], PAD)
+
     def search(
         self, source_ids: Tensor, beam: int = DEFAULT_BEAM, scan: Scan | None = None, **options: Any
     ) -> Hypotheses:
