@@ -38,6 +38,7 @@ def assert_all_close(found, expected):
     ],
     ids=["lstm", "gru"],
 )
+@pytest.mark.filterwarnings("ignore:.*does not support masking")  # Keras says so, and masks
 def test_values_and_gradients_are_those_of_keras_bidirectional_under_any_mask(cell, stock):
     ours, theirs = built(cell), keras.layers.Bidirectional(stock())
     theirs.build(FEATURES.shape)

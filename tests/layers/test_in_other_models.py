@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from kerasnmt import layers
+from tests.pages import run_examples
 
 SOURCE = np.array([[3, 4, 5], [6, 7, 0]], "int32")
 TARGET = np.array([[1, 8], [1, 0]], "int32")
@@ -120,3 +121,14 @@ def test_a_cell_makes_a_functional_model_of_one_step(tmp_path):
     step = keras.saving.load_model(tmp_path / "step.keras")
     values = [np.ones((1, 3)), np.ones((1, 4)), np.ones((1, 4)), np.array([[[1.0, 1], [0, 0]]])]
     assert_array_equal(step(values)[-1], [[1, 0]])
+
+
+def test_the_search_of_the_docs_scores_as_the_model_of_the_docs_does():
+    keras.utils.set_random_seed(0)
+    page = run_examples("layers.md")
+    found = page["translate"](keras.ops.convert_to_tensor(SOURCE), steps=3)
+    ids = np.asarray(found.ids)[:, 0]
+    assert ids.all() and not np.any(found.complete[:, 0])
+    logits = page["model"]([SOURCE, np.pad(ids, [(0, 0), (1, 0)], constant_values=1)[:, :-1]])
+    chosen = np.take_along_axis(np.asarray(keras.ops.log_softmax(logits)), ids[:, :, None], 2)
+    assert_allclose(found.scores[:, 0], chosen.mean(axis=(1, 2)), atol=1e-5)
