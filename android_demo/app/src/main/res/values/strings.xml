@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="utf-8"?>
+<resources>
+    <string name="app_name">kerasnmt</string>
+    <string name="selection_menu">Translate offline</string>
+    <string name="source_hint">Type or paste text</string>
+    <string name="target_hint">Translation</string>
+    <string name="source_label">From %1$s</string>
+    <string name="target_label">To %1$s</string>
+    <string name="copy">Copy</string>
+    <string name="copied">Copied</string>
+    <string name="share">Share</string>
+    <string name="replace">Replace</string>
+    <string name="open_model">Open a model…</string>
+    <string name="bundled_model">Use the built-in model</string>
+    <string name="timing">%1$.1f ms. Touch a word to see where it came from.</string>
+    <string name="origin">“%1$s” came from “%2$s”.</string>
+    <string name="no_origin">The model does not say where “%1$s” came from.</string>
+    <string name="incomplete">The model could not finish part of this text.</string>
+    <string name="too_long">This demo translates up to %1$,d characters at a time. Shorten the text.</string>
+    <string name="cannot_open">Cannot open the model: %1$s</string>
+    <string name="cannot_translate">Cannot translate: %1$s</string>
+    <string name="no_picker">This device has no app for choosing files.</string>
+</resources>

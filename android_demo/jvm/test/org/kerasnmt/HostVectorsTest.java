@@ -1,0 +1,86 @@
+package org.kerasnmt;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertNotNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.json.JSONArray;
+import org.json.JSONObject;
+import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.junit.runners.Parameterized;
+
+/** The vectors that also hold Python and the web page to this behaviour. */
+@RunWith(Parameterized.class)
+public class HostVectorsTest {
+  @Parameterized.Parameter(0)
+  public String name;
+
+  @Parameterized.Parameter(1)
+  public JSONObject vector;
+
+  @Parameterized.Parameters(name = "{0}")
+  public static List<Object[]> cases() throws Exception {
+    JSONArray all = ScriptedEngine.vectors().getJSONArray("cases");
+    List<Object[]> cases = new ArrayList<>();
+    for (int i = 0; i < all.length(); i++) {
+      cases.add(new Object[] {all.getJSONObject(i).getString("name"), all.getJSONObject(i)});
+    }
+    return cases;
+  }
+
+  @Test
+  public void behavesAsTheVectorSays() throws Exception {
+    ScriptedEngine engine = new ScriptedEngine(vector.getJSONObject("info"), this::reply);
+    String input = vector.getString("input");
+    Translation translation = new Translator(engine).translate(input);
+
+    List<String> calls = new ArrayList<>();
+    vector.getJSONObject("calls").keys().forEachRemaining(calls::add);
+    Collections.sort(calls);
+    Collections.sort(engine.asked);
+    assertEquals(calls, engine.asked);
+
+    JSONObject expected = vector.getJSONObject("expected");
+    assertEquals(expected.getString("text"), translation.text);
+    assertEquals(expected.getDouble("score"), translation.score, 1e-6);
+    assertEquals(expected.getInt("status"), translation.status.ordinal());
+    assertEquals(expected.getJSONArray("restored"), new JSONArray(translation.restored));
+    if (expected.has("source_ranges")) {
+      JSONArray source = new JSONArray();
+      JSONArray target = new JSONArray();
+      for (Alignment alignment : translation.alignments) {
+        addInCodePoints(source, alignment.sourceRanges(), input);
+        addInCodePoints(target, alignment.targetRanges(), translation.text);
+      }
+      assertEquals(expected.getJSONArray("source_ranges"), source);
+      assertEquals(expected.getJSONArray("target_ranges"), target);
+    }
+  }
+
+  private Engine.Hypothesis reply(String sentence) {
+    JSONObject reply = vector.optJSONObject("calls").optJSONObject(sentence);
+    assertNotNull("the model was asked for: " + sentence, reply);
+    Engine.Hypothesis hypothesis = new Engine.Hypothesis();
+    hypothesis.text = reply.optString("text");
+    hypothesis.score = (float) reply.optDouble("score");
+    hypothesis.status = Translation.Status.values()[reply.optInt("status")];
+    hypothesis.sourceEnds = ints(reply.optJSONArray("source_ends"));
+    hypothesis.targetEnds = ints(reply.optJSONArray("target_ends"));
+    return hypothesis;
+  }
+
+  private static int[] ints(JSONArray array) {
+    return IntStream.range(0, array == null ? 0 : array.length()).map(i -> array.optInt(i)).toArray();
+  }
+
+  private static void addInCodePoints(JSONArray all, int[][] ranges, String text) {
+    for (int[] range : ranges) {
+      JSONArray pair = new JSONArray();
+      all.put(pair.put(text.codePointCount(0, range[0])).put(text.codePointCount(0, range[1])));
+    }
+  }
+}

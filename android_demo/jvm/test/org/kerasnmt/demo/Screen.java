@@ -1,0 +1,119 @@
+package org.kerasnmt.demo;
+
+import static org.junit.Assert.assertEquals;
+import static org.robolectric.Shadows.shadowOf;
+
+import android.app.Activity;
+import android.content.Intent;
+import android.graphics.Bitmap;
+import android.graphics.Canvas;
+import android.net.Uri;
+import android.os.Looper;
+import android.text.Layout;
+import android.text.Spanned;
+import android.view.MotionEvent;
+import android.view.View;
+import android.widget.TextView;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.robolectric.Robolectric;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.android.controller.ActivityController;
+
+/** Works the screen as a user would. */
+final class Screen {
+  final ActivityController<MainActivity> controller;
+
+  Screen(Intent intent) throws Exception {
+    controller = Robolectric.buildActivity(MainActivity.class, intent).setup();
+    settle();
+  }
+
+  MainActivity activity() {
+    return controller.get();
+  }
+
+  TextView view(int id) {
+    return activity().findViewById(id);
+  }
+
+  String text(int id) {
+    return view(id).getText().toString();
+  }
+
+  List<String> lit(int id) {
+    Spanned text = (Spanned) view(id).getText();
+    List<String> words = new ArrayList<>();
+    for (Object span : text.getSpans(0, text.length(), AlignmentView.Light.class)) {
+      words.add(text.toString().substring(text.getSpanStart(span), text.getSpanEnd(span)));
+    }
+    return words;
+  }
+
+  void awaitWorker() throws Exception {
+    activity().session.worker.submit(() -> {}).get();
+  }
+
+  void idle() {
+    shadowOf(Looper.getMainLooper()).idle();
+  }
+
+  void settle() throws Exception {
+    awaitWorker();
+    idle();
+  }
+
+  void type(String text) throws Exception {
+    view(R.id.source).setText(text);
+    settle();
+  }
+
+  /** Taps the translation just inside the character at an offset. */
+  void touch(int offset) {
+    TextView target = view(R.id.target);
+    Layout layout = target.getLayout();
+    float x = target.getTotalPaddingLeft() + layout.getPrimaryHorizontal(offset) + 2;
+    float y = target.getTotalPaddingTop() + layout.getLineBaseline(layout.getLineForOffset(offset));
+    for (int action : new int[] {MotionEvent.ACTION_DOWN, MotionEvent.ACTION_UP}) {
+      target.dispatchTouchEvent(MotionEvent.obtain(0, 0, action, x, y, 0));
+    }
+  }
+
+  void choose(byte[] file) throws Exception {
+    view(R.id.open).performClick();
+    Intent picker = shadowOf(activity()).getNextStartedActivityForResult().intent;
+    assertEquals(Intent.ACTION_OPEN_DOCUMENT, picker.getAction());
+    Uri document = Uri.parse("content://documents/model");
+    shadowOf(activity().getContentResolver())
+        .registerInputStream(document, new ByteArrayInputStream(file));
+    shadowOf(activity()).receiveResult(picker, Activity.RESULT_OK, new Intent().setData(document));
+    settle();
+  }
+
+  void configure(String qualifiers) throws Exception {
+    RuntimeEnvironment.setQualifiers(qualifiers);
+    controller.configurationChange().visible();
+    settle();
+  }
+
+  Bitmap draw() {
+    idle();
+    View window = activity().getWindow().getDecorView();
+    Bitmap bitmap =
+        Bitmap.createBitmap(window.getWidth(), window.getHeight(), Bitmap.Config.ARGB_8888);
+    window.draw(new Canvas(bitmap));
+    return bitmap;
+  }
+
+  void save(String name) throws IOException {
+    File file = new File(System.getProperty("screenshots"), name + ".png");
+    try (OutputStream out = new FileOutputStream(file)) {
+      draw().compress(Bitmap.CompressFormat.PNG, 100, out);
+    }
+  }
+}

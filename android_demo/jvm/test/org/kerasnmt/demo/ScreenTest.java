@@ -1,0 +1,213 @@
+package org.kerasnmt.demo;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertNotEquals;
+import static org.junit.Assert.assertSame;
+import static org.junit.Assert.assertTrue;
+import static org.robolectric.Shadows.shadowOf;
+
+import android.app.Activity;
+import android.content.ClipboardManager;
+import android.content.Intent;
+import android.content.pm.PackageManager;
+import android.graphics.Color;
+import android.view.View;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.concurrent.Semaphore;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Test;
+import org.junit.runner.RunWith;
+import org.kerasnmt.Models;
+import org.kerasnmt.Translator;
+import org.robolectric.RobolectricTestRunner;
+import org.robolectric.RuntimeEnvironment;
+import org.robolectric.annotation.Config;
+import org.robolectric.annotation.GraphicsMode;
+
+/** The real screen, with the APK's resources and model, and the real runtime. */
+@RunWith(RobolectricTestRunner.class)
+@Config(sdk = 35, qualifiers = "w360dp-h640dp-xhdpi")
+@GraphicsMode(GraphicsMode.Mode.NATIVE)
+public class ScreenTest {
+  private static final String SENTENCE = "Ein kleiner Hund springt über einen roten Zaun.";
+
+  private Translator reference;
+  private String expected;
+  private Screen screen;
+
+  @Before
+  public void start() throws Exception {
+    reference = Translator.open(Models.REAL);
+    expected = reference.translate(SENTENCE).text;
+    screen = new Screen(new Intent());
+  }
+
+  @After
+  public void stop() {
+    screen.controller.close();
+    reference.close();
+  }
+
+  private static Intent selection(boolean readOnly) {
+    return new Intent(Intent.ACTION_PROCESS_TEXT)
+        .setType("text/plain")
+        .putExtra(Intent.EXTRA_PROCESS_TEXT, SENTENCE)
+        .putExtra(Intent.EXTRA_PROCESS_TEXT_READONLY, readOnly);
+  }
+
+  private void restart(Intent intent) throws Exception {
+    screen.controller.close();
+    screen = new Screen(intent);
+  }
+
+  @Test
+  public void typingShowsTheTranslationAndTheTime() throws Exception {
+    assertFalse(screen.view(R.id.copy).isEnabled());
+    screen.type(SENTENCE);
+    assertEquals(expected, screen.text(R.id.target));
+    assertTrue(screen.text(R.id.timing).matches("[0-9]+\\.[0-9] ms.*"));
+    assertTrue(screen.text(R.id.source_label).matches("From .+"));
+
+    screen.type("");
+    assertEquals("", screen.text(R.id.target) + screen.text(R.id.timing));
+  }
+
+  @Test
+  public void aResultThatWasOvertakenIsNeverShown() throws Exception {
+    screen.view(R.id.source).setText("Zwei Männer sitzen.");
+    screen.awaitWorker(); // its result now waits on the main thread
+    Semaphore gate = new Semaphore(0);
+    screen.activity().session.worker.execute(gate::acquireUninterruptibly);
+    screen.view(R.id.source).setText(SENTENCE); // returns although the worker is held
+    screen.idle();
+    String meanwhile = screen.text(R.id.target);
+    gate.release();
+    screen.settle();
+
+    assertEquals("", meanwhile);
+    assertEquals(expected, screen.text(R.id.target));
+  }
+
+  @Test
+  public void touchingAWordLightsItsSourceUntilTheNextEdit() throws Exception {
+    screen.type(SENTENCE);
+    int offset = expected.indexOf(' ', expected.length() / 4) + 1;
+    screen.touch(offset);
+    screen.save("light");
+
+    String word = screen.lit(R.id.target).get(0);
+    assertTrue(expected.startsWith(word, offset));
+    int attended = reference.translate(SENTENCE).sourceOf(offset, offset + word.length()).nextSetBit(0);
+    String first = screen.lit(R.id.source).get(0);
+    assertTrue(SENTENCE.lastIndexOf(first, attended) + first.length() > attended);
+    assertTrue(screen.text(R.id.origin).contains(first));
+
+    screen.view(R.id.source).getEditableText().delete(0, 4);
+    screen.touch(offset); // the old translation is still there, but its offsets are wrong now
+    screen.settle();
+    assertEquals(Collections.emptyList(), screen.lit(R.id.source));
+  }
+
+  @Test
+  public void copyAndShareCarryTheTranslation() throws Exception {
+    screen.type(SENTENCE);
+    screen.view(R.id.copy).performClick();
+    screen.view(R.id.share).performClick();
+
+    ClipboardManager clipboard = screen.activity().getSystemService(ClipboardManager.class);
+    assertEquals(expected, clipboard.getPrimaryClip().getItemAt(0).getText());
+    Intent chooser = shadowOf(screen.activity()).getNextStartedActivity();
+    Intent send = chooser.getParcelableExtra(Intent.EXTRA_INTENT, Intent.class);
+    assertEquals(expected, send.getStringExtra(Intent.EXTRA_TEXT));
+  }
+
+  @Test
+  public void aSelectionInAnotherAppIsTranslatedAndCanBeReplaced() throws Exception {
+    PackageManager packages = screen.activity().getPackageManager();
+    assertEquals(1, packages.queryIntentActivities(selection(true), 0).size());
+    restart(selection(true));
+    assertEquals(expected, screen.text(R.id.target));
+    assertEquals(View.GONE, screen.view(R.id.replace).getVisibility());
+
+    restart(selection(false));
+    screen.view(R.id.replace).performClick();
+    assertEquals(Activity.RESULT_OK, shadowOf(screen.activity()).getResultCode());
+    Intent result = shadowOf(screen.activity()).getResultIntent();
+    assertEquals(expected, result.getStringExtra(Intent.EXTRA_PROCESS_TEXT));
+  }
+
+  @Test
+  public void rotationKeepsTheTextAndTheOpenModel() throws Exception {
+    screen.type(SENTENCE);
+    MainActivity before = screen.activity();
+    screen.configure("+land");
+
+    assertNotEquals(before, screen.activity());
+    assertSame(before.session, screen.activity().session);
+    assertEquals(SENTENCE, screen.text(R.id.source));
+    assertEquals(expected, screen.text(R.id.target));
+    screen.save("landscape");
+  }
+
+  @Test
+  public void rotatingAnEmptyScreenKeepsTheLanguages() throws Exception {
+    String label = screen.text(R.id.source_label);
+    screen.configure("+land");
+    assertEquals(label, screen.text(R.id.source_label));
+  }
+
+  @Test
+  public void darkModeTurnsThePageDarkAndTheTextLight() throws Exception {
+    assertTrue(Color.luminance(screen.draw().getPixel(1, 1)) > 0.8);
+    screen.configure("+night");
+    screen.type(SENTENCE);
+    screen.touch(0);
+    assertTrue(Color.luminance(screen.draw().getPixel(1, 1)) < 0.2);
+    assertTrue(Color.luminance(screen.view(R.id.target).getCurrentTextColor()) > 0.8);
+    screen.save("dark");
+  }
+
+  @Test
+  public void aChosenModelLastsUntilTheBuiltInOneIsAskedFor() throws Exception {
+    String bundled = screen.text(R.id.source_label);
+    String code = reference.info.source;
+    String other = code.replaceAll(".", "q");
+    screen.choose(Models.withInfo("\"source\": \"" + code, "\"source\": \"" + other));
+    assertEquals("From " + other, screen.text(R.id.source_label));
+
+    restart(new Intent());
+    assertEquals("From " + other, screen.text(R.id.source_label));
+    screen.view(R.id.bundled).performClick();
+    screen.settle();
+    assertEquals(bundled, screen.text(R.id.source_label));
+    assertEquals(View.GONE, screen.view(R.id.bundled).getVisibility());
+  }
+
+  @Test
+  public void aBadFileGetsAMessageAndTheOldModelStays() throws Exception {
+    screen.type(SENTENCE);
+    screen.choose(new byte[100]);
+    assertTrue(screen.text(R.id.problem).contains("not a .tflite file"));
+    screen.choose(Arrays.copyOf(Models.bytes(), 5000));
+    assertTrue(screen.text(R.id.problem).contains("cut short"));
+    screen.choose(Models.withInfo("\"format_version\": 1", "\"format_version\": 9"));
+    assertTrue(screen.text(R.id.problem).contains("format version 9"));
+    screen.save("problem");
+
+    assertEquals(View.VISIBLE, screen.view(R.id.problem).getVisibility());
+    assertEquals(expected, screen.text(R.id.target));
+    assertEquals(0, RuntimeEnvironment.getApplication().getCacheDir().list().length);
+    screen.type("");
+    assertEquals(View.GONE, screen.view(R.id.problem).getVisibility());
+  }
+
+  @Test
+  public void tooMuchTextIsKeptButRefused() throws Exception {
+    screen.type(String.join("", Collections.nCopies(2001, "Hund ")));
+    assertTrue(screen.text(R.id.problem).contains("10,000"));
+    assertEquals(10_005, screen.text(R.id.source).length());
+  }
+}

@@ -1,0 +1,80 @@
+# shellcheck shell=bash
+# Sourced by the scripts that work without the Android SDK, on Debian for x86-64.
+# What it fetches and builds stays in android_demo/build/.
+
+DEMO=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+BUILD=$DEMO/build
+# A change to the recipe starts a new folder.
+TOOLS=$BUILD/tools-$(cat "$DEMO"/jvm/{pom.xml,bionic.c,toolchain.sh} | cksum | cut -d' ' -f1)
+RUNTIME=$TOOLS/tensorflow-lite/classes.jar:$TOOLS/tensorflow-lite-api/classes.jar
+ANDROID=$TOOLS/jars/android-all.jar
+FRAMEWORK=/usr/share/android-framework-res/framework-res.apk
+
+fail() {
+  echo "$*" >&2
+  exit 2
+}
+
+# need PACKAGE:COMMAND_OR_FILE...
+need() {
+  local pair missing=() root=()
+  for pair in "$@"; do
+    [[ -e ${pair#*:} ]] || command -v "${pair#*:}" >/dev/null || missing+=("${pair%%:*}")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${root[@]}" apt-get update -qq >&2
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2
+}
+
+maven() {
+  mvn --batch-mode --quiet --file "$DEMO/jvm/pom.xml" "$@" >&2
+}
+
+fetch_tools() {
+  [[ $(uname -sm) == "Linux x86_64" ]] && command -v apt-get >/dev/null ||
+    fail "Without the Android SDK, this needs Debian for x86-64. Set ANDROID_HOME to build with the SDK."
+  need default-jdk-headless:javac maven:mvn gcc:gcc libc6-dev:/usr/include/stdio.h unzip:unzip
+  [[ -e $TOOLS/ready ]] && return
+  echo "Fetching the runtime and Android's classes (200 MB, once)" >&2
+  rm -rf "$BUILD"/tools-*
+  maven dependency:copy-dependencies -Dmdep.stripVersion -DoutputDirectory="$TOOLS/jars"
+  unzip -q "$TOOLS/jars/tensorflow-lite.aar" -d "$TOOLS/tensorflow-lite"
+  unzip -q "$TOOLS/jars/tensorflow-lite-api.aar" -d "$TOOLS/tensorflow-lite-api"
+  build_bionic
+  touch "$TOOLS/ready"
+}
+
+# Makes a libc.so that has each symbol the runtime imports: from bionic.c, or else a jump to glibc.
+build_bionic() {
+  local name native=$TOOLS/native
+  mkdir "$native"
+  cp "$TOOLS/tensorflow-lite/jni/x86_64/libtensorflowlite_jni.so" "$native"
+  for name in $(nm -Du "$native/libtensorflowlite_jni.so" | sed -n 's/.* \(.*\)@LIBC$/\1/p'); do
+    grep -q "android_${name}[[(]" "$DEMO/jvm/bionic.c" ||
+      echo "asm(\".text; .globl android_$name; android_$name: jmp $name@PLT\");"
+    echo "asm(\".symver android_$name, $name@LIBC\");"
+  done | cat "$DEMO/jvm/bionic.c" - >"$native/imports.c"
+  echo 'LIBC {};' >"$native/versions"
+  gcc -O2 -shared -fPIC "$native/imports.c" -Wl,--version-script="$native/versions",-z,defs -lm \
+    -o "$native/libc.so"
+  for name in m dl log; do ln -s libc.so "$native/lib$name.so"; done
+}
+
+# compile OUT CLASS_PATH SOURCE_FOLDER...
+compile() {
+  local out=$1 path=$2
+  shift 2
+  rm -rf "$out"
+  mkdir -p "$out"
+  # Java 8 is the newest that dx reads.
+  find "$@" -name '*.java' -exec \
+    javac -encoding UTF-8 --release 8 -proc:none -nowarn -cp "$path" -d "$out" {} +
+}
+
+# Runs a JVM in which the Android runtime can load.
+android_java() {
+  LD_LIBRARY_PATH=$TOOLS/native java -Dfile.encoding=UTF-8 "$@"
+}

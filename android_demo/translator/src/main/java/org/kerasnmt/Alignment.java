@@ -1,0 +1,96 @@
+package org.kerasnmt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.BitSet;
+import java.util.List;
+
+/** The attention of one call of the model, carried over to the texts that the user sees. */
+final class Alignment {
+  // A source piece counts if it got this share of what the most attended one got.
+  private static final float SHARE = 0.5f;
+
+  private final Part part;
+  private final Engine.Hypothesis hypothesis;
+  private final List<Cell> target;
+  private final int targetStart;
+
+  Alignment(Part part, Engine.Hypothesis hypothesis, List<Cell> target, int targetStart) {
+    this.part = part;
+    this.hypothesis = hypothesis;
+    this.target = target;
+    this.targetStart = targetStart;
+  }
+
+  /** Sets the chars of the source that were attended to while writing a range of the target. */
+  void markSource(int start, int end, BitSet marks) {
+    int[][] rows = targetRanges();
+    int[][] columns = sourceRanges();
+    float[] sums = new float[columns.length];
+    float most = 0;
+    for (int row = 0; row < rows.length; row++) {
+      if (Math.max(start, rows[row][0]) < Math.min(end, rows[row][1])) {
+        float weight = 0;
+        for (int column = 0; column < columns.length; column++) {
+          // A piece that is only a space has no text to mark, so its weight goes to the next.
+          weight += hypothesis.attention[row][column];
+          if (columns[column][0] < columns[column][1]) {
+            sums[column] += weight;
+            most = Math.max(most, sums[column]);
+            weight = 0;
+          }
+        }
+      }
+    }
+    for (int column = 0; column < columns.length; column++) {
+      if (most > 0 && sums[column] >= SHARE * most) {
+        marks.set(columns[column][0], columns[column][1]);
+      }
+    }
+  }
+
+  int[][] sourceRanges() {
+    int[][] places = new int[part.cells.size()][];
+    for (int at = 0; at < places.length; at++) {
+      Cell cell = part.cells.get(at);
+      places[at] = cell.isOneOf(" ") ? null : new int[] {cell.start, cell.end};
+    }
+    return ranges(part.modelInput(), places, hypothesis.sourceEnds, part.cells.get(0).start);
+  }
+
+  int[][] targetRanges() {
+    int[][] places = new int[hypothesis.text.length()][];
+    int at = targetStart;
+    for (Cell cell : target) {
+      if (cell.start != Cell.NOWHERE && !cell.isOneOf(" ")) {
+        places[cell.start] = new int[] {at, at + cell.text.length()};
+      }
+      at += cell.text.length();
+    }
+    return ranges(hypothesis.text, places, hypothesis.targetEnds, targetStart);
+  }
+
+  /**
+   * The start and end of each piece in the user's text.
+   *
+   * @param seen the text as the model read or wrote it
+   * @param places where each of its code points is shown; null for one that is not
+   */
+  private static int[][] ranges(String seen, int[][] places, int[] byteEnds, int start) {
+    byte[] bytes = seen.getBytes(UTF_8);
+    int[][] ranges = new int[byteEnds.length][];
+    int end = start;
+    for (int piece = 0, at = 0, point = -1; piece < byteEnds.length; piece++) {
+      int first = Cell.NOWHERE;
+      for (; at < Math.min(byteEnds[piece], bytes.length); at++) {
+        point += (bytes[at] & 0xc0) == 0x80 ? 0 : 1;
+        if (places[point] != null) {
+          first = first == Cell.NOWHERE ? places[point][0] : first;
+          end = places[point][1];
+        }
+      }
+      ranges[piece] = new int[] {first == Cell.NOWHERE ? end : first, end};
+    }
+    return ranges;
+  }
+}

@@ -1,0 +1,56 @@
+package org.kerasnmt;
+
+import java.io.IOException;
+import java.util.regex.Pattern;
+import org.json.JSONException;
+import org.json.JSONObject;
+
+/** What a model says about itself, through its {@code info} signature. */
+public final class Info {
+  static final String NOT_OURS = "it is a .tflite file, but not a translator made by kerasnmt.";
+  private static final int FORMAT_VERSION = 1;
+
+  /** The code of the source language, as it was given in training. */
+  public final String source;
+
+  /** The code of the target language. */
+  public final String target;
+
+  final int maxSourceBytes;
+  final int comfortableBytes;
+  final boolean splitSentences;
+  final boolean lowerCapitals;
+  final boolean targetSpaces;
+  final Pattern spanPattern;
+  final String placeholders; // empty if the model protects no spans
+
+  private Info(JSONObject json) throws JSONException {
+    source = json.getString("source");
+    target = json.getString("target");
+    maxSourceBytes = json.getInt("max_source_bytes");
+    comfortableBytes = json.getInt("comfortable_bytes");
+    splitSentences = json.getBoolean("split_sentences");
+    lowerCapitals = json.getBoolean("lower_capitals");
+    targetSpaces = json.getBoolean("target_spaces");
+    spanPattern = Pattern.compile(json.getString("span_pattern"));
+    placeholders = json.getString("placeholders");
+  }
+
+  static Info parse(String text) throws IOException {
+    try {
+      JSONObject json = new JSONObject(text);
+      if (!"kerasnmt".equals(json.optString("format"))) {
+        throw new IOException(NOT_OURS);
+      }
+      int version = json.getInt("format_version");
+      if (version > FORMAT_VERSION) {
+        throw new IOException(
+            "it has format version " + version + ", and this app reads up to " + FORMAT_VERSION
+                + ". Update the app.");
+      }
+      return new Info(json);
+    } catch (JSONException e) {
+      throw new IOException(NOT_OURS, e);
+    }
+  }
+}
