@@ -29,7 +29,7 @@ build_with_sdk() {
   local python=${PYTHON:-python3} version wheel
   version=$(sed -n 's/^litertVersion=//p' "$DEMO/gradle.properties")
   wheel=$BUILD/litert-$version
-  [[ -d $wheel ]] || "$python" -m pip install --quiet --target "$wheel" "ai-edge-litert==$version"
+  [[ -d $wheel ]] || "$python" -m pip install -q --no-deps --target "$wheel" "ai-edge-litert==$version"
   PYTHONPATH=$wheel:$DEMO/.. "$python" -m kerasnmt translate "$model" a >/dev/null ||
     fail "LiteRT $version, which the APK would hold, cannot run $model."
 

@@ -30,7 +30,8 @@ final class TranslateLines implements Engine {
     TranslateLines engine;
     try (FileChannel file = FileChannel.open(Paths.get(arguments[0]))) {
       long size = file.size();
-      engine = new TranslateLines(LiteRtEngine.open(file.map(FileChannel.MapMode.READ_ONLY, 0, size)));
+      engine =
+          new TranslateLines(LiteRtEngine.open(file.map(FileChannel.MapMode.READ_ONLY, 0, size)));
     } catch (IOException e) {
       System.err.println("Cannot open " + arguments[0] + ": " + e.getMessage());
       System.exit(2);

@@ -74,7 +74,9 @@ public class HostVectorsTest {
   }
 
   private static int[] ints(JSONArray array) {
-    return IntStream.range(0, array == null ? 0 : array.length()).map(i -> array.optInt(i)).toArray();
+    return IntStream.range(0, array == null ? 0 : array.length())
+        .map(i -> array.optInt(i))
+        .toArray();
   }
 
   private static void addInCodePoints(JSONArray all, int[][] ranges, String text) {

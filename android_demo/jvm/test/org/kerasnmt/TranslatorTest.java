@@ -5,6 +5,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
+import static org.junit.Assume.assumeFalse;
 
 import java.io.File;
 import java.io.IOException;
@@ -89,6 +90,15 @@ public class TranslatorTest {
     assertEquals(
         first + "\n\n" + second,
         translator.translate(SENTENCES[0] + "\r\n \n" + SENTENCES[1]).text);
+  }
+
+  @Test
+  public void numbersPlaceholdersAndUrlsSurvive() {
+    assumeFalse(translator.info.placeholders.isEmpty());
+    String text = translator.translate("{name} sieht 73914 Hunde auf https://a.de/Bär?id=7.").text;
+    for (String span : new String[] {"{name}", "73914", "https://a.de/Bär?id=7"}) {
+      assertTrue(text, text.contains(span));
+    }
   }
 
   @Test

@@ -40,6 +40,7 @@
     <style name="Action" parent="android:Widget.Material.Button.Borderless.Colored">
         <item name="android:layout_width">wrap_content</item>
         <item name="android:layout_height">wrap_content</item>
+        <item name="android:minWidth">48dp</item>
         <item name="android:textAllCaps">false</item>
     </style>
 </resources>

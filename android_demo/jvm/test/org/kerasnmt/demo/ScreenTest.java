@@ -100,7 +100,8 @@ public class ScreenTest {
 
     String word = screen.lit(R.id.target).get(0);
     assertTrue(expected.startsWith(word, offset));
-    int attended = reference.translate(SENTENCE).sourceOf(offset, offset + word.length()).nextSetBit(0);
+    int attended =
+        reference.translate(SENTENCE).sourceOf(offset, offset + word.length()).nextSetBit(0);
     String first = screen.lit(R.id.source).get(0);
     assertTrue(SENTENCE.lastIndexOf(first, attended) + first.length() > attended);
     assertTrue(screen.text(R.id.origin).contains(first));

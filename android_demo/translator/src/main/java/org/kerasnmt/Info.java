@@ -45,7 +45,10 @@ public final class Info {
       int version = json.getInt("format_version");
       if (version > FORMAT_VERSION) {
         throw new IOException(
-            "it has format version " + version + ", and this app reads up to " + FORMAT_VERSION
+            "it has format version "
+                + version
+                + ", and this app reads up to "
+                + FORMAT_VERSION
                 + ". Update the app.");
       }
       return new Info(json);

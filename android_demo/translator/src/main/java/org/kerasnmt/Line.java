@@ -81,7 +81,8 @@ final class Line {
   private static BitSet sentenceStarts(String line, String code) {
     String language = code.toLowerCase(Locale.ROOT).split("[^a-z]", 2)[0];
     // The keyword adds the language's list of abbreviations.
-    BreakIterator breaks = BreakIterator.getSentenceInstance(new ULocale(language + "@ss=standard"));
+    BreakIterator breaks =
+        BreakIterator.getSentenceInstance(new ULocale(language + "@ss=standard"));
     breaks.setText(line);
     BitSet starts = new BitSet();
     for (int at = breaks.next(); at > 0 && at < line.length(); at = breaks.next()) {

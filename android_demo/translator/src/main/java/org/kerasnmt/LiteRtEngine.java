@@ -35,6 +35,8 @@ final class LiteRtEngine implements Engine {
     } catch (RuntimeException e) {
       throw new IOException(
           "it is cut short or damaged, or needs a newer runtime. " + firstLine(e), e);
+    } catch (UnsatisfiedLinkError e) {
+      throw new IOException("the runtime does not load on this device. " + firstLine(e), e);
     }
     try {
       return new LiteRtEngine(interpreter);
@@ -135,7 +137,7 @@ final class LiteRtEngine implements Engine {
     return tensor.asReadOnlyBuffer().order(ByteOrder.nativeOrder());
   }
 
-  private static String firstLine(RuntimeException e) {
+  private static String firstLine(Throwable e) {
     return "(" + String.valueOf(e.getMessage()).split("\n", 2)[0].trim() + ")";
   }
 }

@@ -43,7 +43,8 @@ final class AlignmentView {
     SpannableString text = new SpannableString(translation == null ? "" : translation.text);
     for (int[] word : words(text.toString())) {
       // Links, unlike touch positions, can also be reached by screen readers and keyboards.
-      text.setSpan(new Word(word[0], word[1]), word[0], word[1], Spannable.SPAN_EXCLUSIVE_EXCLUSIVE);
+      text.setSpan(
+          new Word(word[0], word[1]), word[0], word[1], Spannable.SPAN_EXCLUSIVE_EXCLUSIVE);
     }
     target.setText(text, TextView.BufferType.SPANNABLE);
     clear();
