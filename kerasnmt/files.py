@@ -36,5 +36,5 @@ def atomically(path: Path) -> Iterator[Path]:
 
 def remove_leftovers(folder: Path) -> None:
     """Delete the drafts of a process that was killed. No other may be writing to the folder."""
-    for scratch in list(folder.rglob(f"{SCRATCH_PREFIX}*")):
+    for scratch in list(folder.glob(f"{SCRATCH_PREFIX}*")):
         shutil.rmtree(scratch, ignore_errors=True)

@@ -1,5 +1,6 @@
 """Batches of pairs of similar length, sized in tokens."""
 
+import functools
 import itertools
 import math
 import random
@@ -15,8 +16,9 @@ from kerasnmt.config import TrainingConfig
 from kerasnmt.corpus import Corpus
 from kerasnmt.padding import Batch, pad_pairs, round_up
 from kerasnmt.text.vocabulary import Vocabulary
-from kerasnmt.training import recipe
+from kerasnmt.training import devices, recipe
 from kerasnmt.training.augmentation import Augmenter
+from kerasnmt.training.cluster import Cluster
 from kerasnmt.training.encoded import EncodedCorpus, Pair
 
 # Pairs are varied and sorted a pool at a time, which bounds the memory and the wait.
@@ -79,13 +81,14 @@ class BatchPlan:
         return groups
 
 
-def to_batch(pairs: list[Pair], row_multiple: int = 1) -> Batch:
-    """Pad tightly, or to one of a few shapes where each shape is compiled or tuned for."""
-    if backend.ON_TENSORFLOW and not backend.gpu_count() and row_multiple == 1:
+def to_batch(pairs: list[Pair], replicas: int = 1, cluster: Cluster | None = None) -> Batch:
+    """This process's rows, padded tightly, or to one of a few shapes where each is compiled."""
+    if backend.ON_TENSORFLOW and not backend.gpu_count() and replicas == 1:
         return pad_pairs(pairs, None)
+    cluster = cluster or Cluster()
     length = max(max(len(source), len(target) + 1) for source, target in pairs)
-    rows = math.ceil(round_up(len(pairs)) / row_multiple) * row_multiple
-    return pad_pairs(pairs, (rows, round_up(length)))
+    rows = math.ceil(round_up(len(pairs)) / replicas) * replicas // cluster.size
+    return pad_pairs(pairs[cluster.index :: cluster.size], (rows, round_up(length)))
 
 
 def batches(corpus: Corpus, vocabulary: Vocabulary, config: TrainingConfig | None = None) -> Any:
@@ -95,12 +98,13 @@ def batches(corpus: Corpus, vocabulary: Vocabulary, config: TrainingConfig | Non
     """
     plan = BatchPlan(corpus, vocabulary, config or TrainingConfig())
     size, epochs = plan.steps_per_epoch, itertools.count()
+    pad = functools.partial(to_batch, replicas=devices.count())
 
     def next_epoch() -> Iterator[list[Pair]]:
         return itertools.islice(plan.steps(next(epochs) * size), size)
 
     if backend.ON_TENSORFLOW:
-        return backend.id_dataset(lambda: map(to_batch, next_epoch()), size)
+        return backend.id_dataset(lambda: map(pad, next_epoch()), size)
 
     class Epochs(keras.utils.PyDataset):
         groups = list(next_epoch())
@@ -109,7 +113,7 @@ def batches(corpus: Corpus, vocabulary: Vocabulary, config: TrainingConfig | Non
             return size
 
         def __getitem__(self, index: int) -> Batch:
-            return to_batch(self.groups[index])
+            return pad(self.groups[index])
 
         def on_epoch_end(self) -> None:
             self.groups = list(next_epoch())

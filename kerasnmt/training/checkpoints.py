@@ -2,7 +2,6 @@
 
 import json
 import logging
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -48,9 +47,9 @@ def read_newest(folder: Path) -> Checkpoint | None:
     for path in paths:
         try:
             return _read(path)
-        except InputError:
+        except (InputError, MemoryError):
             raise
-        except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+        except Exception as error:  # zipfile, NumPy and json each have several
             log.warning("%s is damaged (%s); trying the checkpoint before it.", path, error)
     if paths:
         raise InputError(

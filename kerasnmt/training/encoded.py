@@ -23,11 +23,13 @@ class EncodedCorpus:
             return
         key = hashlib.sha256(corpus.fingerprint().encode() + vocabulary.proto).hexdigest()[:16]
         paths = [cache / f"{key}.{part}.npy" for part in ("ids", "edges")]
-        if not all(path.exists() for path in paths):
+        try:
+            self._ids, self._edges = map(_mapped, paths)
+        except (OSError, ValueError, EOFError):  # not written yet, or cut short by a copy
             for path, values in zip(paths, _encode(corpus, vocabulary), strict=True):
                 with atomically(path) as draft:
                     np.save(draft, values)
-        self._ids, self._edges = (np.asarray(np.load(path, mmap_mode="r")) for path in paths)
+            self._ids, self._edges = map(_mapped, paths)
 
     def __len__(self) -> int:
         return len(self._edges) // 2
@@ -40,6 +42,10 @@ class EncodedCorpus:
     def tokens(self) -> int:
         """Pieces on one side, on average over the two."""
         return len(self._ids) // 2
+
+
+def _mapped(path: Path) -> np.ndarray:
+    return np.asarray(np.load(path, mmap_mode="r"))  # slicing a `memmap` itself is slow
 
 
 def _encode(corpus: Corpus, vocabulary: Vocabulary) -> tuple[np.ndarray, np.ndarray]:

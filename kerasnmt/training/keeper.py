@@ -9,15 +9,19 @@ from collections.abc import Iterator
 from typing import Any
 
 import keras
+import numpy as np
 
 from kerasnmt.engines.keras_model import save_model
 from kerasnmt.training.averaging import WeightAverage
 from kerasnmt.training.checkpoints import Checkpoint
+from kerasnmt.training.cluster import Cluster
 from kerasnmt.training.history import write_history
 from kerasnmt.training.run_folder import RunFolder
 from kerasnmt.training.validation import BleuCallback, require_finite
 
 log = logging.getLogger(__name__)
+
+_STEPS_BETWEEN_VOTES = 10  # among several processes
 
 
 class Keeper(keras.callbacks.Callback):
@@ -31,6 +35,7 @@ class Keeper(keras.callbacks.Callback):
         steps_per_epoch: int,
         checkpoint_minutes: float,
         deadline: float,
+        cluster: Cluster,
     ) -> None:
         super().__init__()
         self._folder = folder
@@ -40,7 +45,9 @@ class Keeper(keras.callbacks.Callback):
         self._interval = 60 * checkpoint_minutes
         self._deadline = deadline
         self._saved_at = time.monotonic()
+        self._cluster = cluster
         self._signal = 0
+        self._epoch_so_far: list[np.ndarray] = []
         self.history: list[dict[str, float]] = []
 
     @property
@@ -49,7 +56,10 @@ class Keeper(keras.callbacks.Callback):
 
     @contextlib.contextmanager
     def catching_signals(self) -> Iterator[None]:
-        """Put off Ctrl-C and SIGTERM until the step has ended and a checkpoint is written."""
+        """Put off Ctrl-C and SIGTERM until the step has ended and a checkpoint is written.
+
+        A second Ctrl-C is not put off.
+        """
         on_main_thread = threading.current_thread() is threading.main_thread()
         numbers = (signal.SIGINT, signal.SIGTERM) if on_main_thread else ()
         before = {number: signal.signal(number, self._note_signal) for number in numbers}
@@ -59,20 +69,38 @@ class Keeper(keras.callbacks.Callback):
             for number, handler in before.items():
                 signal.signal(number, handler)
 
+    def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
+        self._wait_before = self._validation.wait
+        if self.step % self._steps_per_epoch:  # `fit` has just reset the epoch's mean loss
+            for variable, value in zip(
+                self.model.metrics_variables, self._epoch_so_far, strict=False
+            ):
+                variable.assign(value)
+
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
         require_finite(float(logs["loss"]))
-        now = time.monotonic()
-        if now > self._deadline:
-            self.model.stop_training = True
         # An epoch's last step is saved after its validation, which resuming would otherwise skip.
-        elif self.step % self._steps_per_epoch and (self._signal or now > self._saved_at + self._interval):
-            self._save()
+        if self.step % self._steps_per_epoch == 0:
+            return
+        if self._cluster.size == 1 or self.step % _STEPS_BETWEEN_VOTES == 0:
+            signalled, late, due = self._vote()
+            if late:
+                self.model.stop_training = True
+            elif signalled or due:
+                self._save(signalled)
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
-        place = {"epoch": round(self.step / self._steps_per_epoch, 3), "step": self.step}
-        self.history.append(place | {name: round(float(x), 4) for name, x in logs.items()})
-        write_history(self.history, self._folder.path)
-        self._save()
+        validation = self._validation
+        if self.step % self._steps_per_epoch:  # an epoch that was cut short costs no patience
+            validation.wait = min(validation.wait, self._wait_before)
+        validation.wait = self._cluster.gather(validation.wait)[0]
+        if self._cluster.first:
+            place = {"epoch": round(self.step / self._steps_per_epoch, 3), "step": self.step}
+            self.history.append(place | {name: round(float(x), 4) for name, x in logs.items()})
+            write_history(self.history, self._folder.path)
+        signalled, late, _ = self._vote()
+        self.model.stop_training = bool(late) or validation.exhausted
+        self._save(signalled)
 
     def restore(self, checkpoint: Checkpoint) -> None:
         facts, arrays = checkpoint.facts, checkpoint.arrays
@@ -84,15 +112,31 @@ class Keeper(keras.callbacks.Callback):
         self._average.step, self._average.values = facts["step"], arrays["average"]
         self._validation.best, self._validation.wait = facts["best"], facts["wait"]
         self.history = facts["history"]
+        self._epoch_so_far = arrays.get("metrics", [])
 
-    def _save(self) -> None:
-        signalled = self._signal
-        save_model(self._validation.snapshot(), self._folder.last)
+    def _vote(self) -> list[int]:
+        """For any process: the signal that it got, whether time is up, whether a save is due."""
+        now = time.monotonic()
+        mine = [self._signal, now > self._deadline, now > self._saved_at + self._interval]
+        return [max(votes) for votes in zip(*self._cluster.gather(mine), strict=True)]
+
+    def _save(self, signalled: int) -> None:
+        if self._cluster.first:
+            self._write()
+        self._cluster.gather()
+        self._saved_at = time.monotonic()
+        if signalled:
+            log.info("saved at step %d; pass --resume to go on", self.step)
+            raise KeyboardInterrupt if signalled == signal.SIGINT else SystemExit(128 + signalled)
+
+    def _write(self) -> None:
+        groups = self._variables() | {"metrics": self.model.metrics_variables}
         arrays = {
             group: [keras.ops.convert_to_numpy(variable) for variable in variables]
-            for group, variables in self._variables().items()
+            for group, variables in groups.items()
         }
         require_finite(*arrays["model"])
+        save_model(self._validation.snapshot(), self._folder.last)
         facts = {
             "step": self.step,
             "best": self._validation.best,
@@ -100,11 +144,9 @@ class Keeper(keras.callbacks.Callback):
             "history": self.history,
             "vocabulary": self.model.vocabulary.get_config(),
         }
-        Checkpoint(facts, arrays | {"average": self._average.values}).write(self._folder.checkpoints)
-        self._saved_at = time.monotonic()
-        if signalled:
-            log.info("saved at step %d; pass --resume to go on", self.step)
-            raise KeyboardInterrupt if signalled == signal.SIGINT else SystemExit(128 + signalled)
+        Checkpoint(facts, arrays | {"average": self._average.values}).write(
+            self._folder.checkpoints
+        )
 
     def _variables(self) -> dict[str, list[keras.Variable]]:
         """`model.variables` includes dropout's random state, which `model.save` leaves out."""
@@ -114,4 +156,6 @@ class Keeper(keras.callbacks.Callback):
         return {"model": self.model.variables, "optimizer": inner, "loss_scale": scale}
 
     def _note_signal(self, number: int, frame: Any) -> None:
+        if number == self._signal == signal.SIGINT:
+            raise KeyboardInterrupt
         self._signal = number

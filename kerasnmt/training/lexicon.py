@@ -22,7 +22,9 @@ def mutual_translations(pairs: Sequence[tuple[set[str], set[str]]]) -> dict[str,
     meetings = [np.add.outer(s * size, t).ravel() for s, t in zip(sources, targets, strict=True)]
     keys, together = np.unique(np.concatenate(meetings), return_counts=True)
     source, target = np.divmod(keys, size)
-    alone = np.bincount(np.concatenate(sources))[source] + np.bincount(np.concatenate(targets))[target]
+    alone = (
+        np.bincount(np.concatenate(sources))[source] + np.bincount(np.concatenate(targets))[target]
+    )
     dice = 2 * together / alone
 
     likely = np.flatnonzero((together >= _LEAST_COUNT) & (dice >= _LEAST_DICE))

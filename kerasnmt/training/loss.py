@@ -22,7 +22,9 @@ class TokenLoss(keras.losses.Loss):
         ids = ops.cast(y_true, "int32")
         real = ops.cast(ops.not_equal(ids, PAD), "float32")
         losses = _cross_entropy(
-            ops.reshape(ids, (-1,)), ops.reshape(y_pred, (-1, y_pred.shape[-1])), self.label_smoothing
+            ops.reshape(ids, (-1,)),
+            ops.reshape(y_pred, (-1, y_pred.shape[-1])),
+            self.label_smoothing,
         )
         # Replicas' gradients are summed, so each divides by the tokens of all of them.
         tokens = ops.maximum(backend.sum_over_replicas(ops.sum(real)), 1.0)

@@ -1,6 +1,5 @@
 """Loss, speed and time left, on standard error."""
 
-import collections
 import datetime
 import logging
 import sys
@@ -18,12 +17,12 @@ _SECONDS_BETWEEN_LINES = 30.0
 class Progress(keras.callbacks.Callback):
     """A terminal gets one line that changes; a log file gets a line now and then.
 
-    The input pipeline appends each batch's number of target tokens to `sizes`.
+    The input pipeline puts each step's number of target tokens in `sizes`.
     """
 
     def __init__(self, step: int, steps_per_epoch: int, epochs: int, deadline: float) -> None:
         super().__init__()
-        self.sizes: collections.deque[int] = collections.deque()
+        self.sizes: dict[int, int] = {}
         self._step = self._first_step = step
         self._steps_per_epoch = steps_per_epoch
         self._epochs = epochs
@@ -39,8 +38,8 @@ class Progress(keras.callbacks.Callback):
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
         now = time.monotonic()
+        self._tokens += self.sizes.pop(self._step)
         self._step += 1
-        self._tokens += self.sizes.popleft()
         self._speed = self._tokens / max(now - self._epoch_started, 1e-9)
         if self._step == self._first_step + 1:
             self._started = now  # the first step's time is compilation

@@ -35,17 +35,24 @@ class RunFolder:
         """Refuse to touch a run that is not being resumed."""
         if self.path.exists() and not self.path.is_dir():
             raise InputError(f"{self.path} is a file. Give --out a folder.")
-        has_results = self.best.exists() or self.last.exists() or self.checkpoints.exists()
+        has_checkpoint = any(self.checkpoints.glob("*.npz"))
+        has_results = has_checkpoint or self.best.exists() or self.last.exists()
         if has_results and not resume:
             raise InputError(
                 f"{self.path} already holds a run. Pass --resume to go on with it, "
                 "or choose another --out."
             )
-        if has_results and not (self._record.exists() and self.checkpoints.exists()):
+        if has_results and not (self._record.exists() and (has_checkpoint or self._just_begun())):
             raise InputError(
                 f"{self.path} holds a model but no checkpoint to resume from. "
                 f"Choose another --out, with --init {self.path} to start from that model."
             )
+
+    def _just_begun(self) -> bool:
+        """A run that is killed during its first save has a model, but no checkpoint yet."""
+        history = self.path / "history.csv"
+        epochs = len(history.read_bytes().splitlines()) - 1 if history.exists() else 0
+        return self.checkpoints.exists() and epochs <= 1
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -59,17 +66,19 @@ class RunFolder:
         except OSError as error:
             raise InputError(f"{self.path} cannot be written: {error.strerror}.") from None
         try:
-            remove_leftovers(self.path)
+            for folder in (self.path, self.checkpoints, self.cache):
+                remove_leftovers(folder)
             yield
         finally:
             lock.release()
 
-    def require_same(self, config: Config, data: dict[str, Any]) -> None:
-        """Name whatever differs from how the run was started."""
+    def require_same(self, config: Config, data: dict[str, Any]) -> int:
+        """Name whatever differs from how the run was started. Return how many epochs it has."""
         try:
             record = json.loads(self._record.read_text("utf-8"))
             version, started = record["format_version"], record["config"] | {"data": record["data"]}
-        except (OSError, ValueError, KeyError) as error:
+            epochs = record["resolved"]["epochs"]
+        except (OSError, ValueError, KeyError, TypeError) as error:
             raise InputError(f"{self._record} is damaged ({error}).") from None
         if version > RUN_VERSION:
             raise InputError(f"{self._record} was written by a newer kerasnmt. Upgrade kerasnmt.")
@@ -80,11 +89,17 @@ class RunFolder:
             for name, value in values.items()
             if name not in _MAY_CHANGE and value != now[section].get(name)
         ]
+        wanted = config.training.epochs or epochs
+        if wanted < epochs:
+            differences.append(
+                f"training.epochs was {epochs} and is now {wanted}, but may only rise"
+            )
         if differences:
             raise InputError(
                 f"{self.path} cannot be resumed with other data or settings: "
                 f"{'; '.join(differences)}. Restore them, or choose another --out."
             )
+        return wanted
 
     def record(self, config: Config, data: dict[str, Any], resolved: dict[str, Any]) -> None:
         installed = {d.name.lower(): d for d in importlib.metadata.distributions() if d.name}

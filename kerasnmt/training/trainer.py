@@ -1,5 +1,6 @@
 """`train`: from files of sentence pairs to a run folder."""
 
+import contextlib
 import dataclasses
 import logging
 import math
@@ -12,6 +13,7 @@ from kerasnmt.config import Config
 from kerasnmt.corpus import Corpus
 from kerasnmt.engines import locate_keras
 from kerasnmt.errors import InputError
+from kerasnmt.training.cluster import joined
 from kerasnmt.training.run_folder import RunFolder
 
 log = logging.getLogger(__name__)
@@ -47,7 +49,9 @@ def train(
     if minutes is not None and not minutes > 0:
         raise InputError(f"--minutes must be more than 0, not {minutes}.")
     deadline = time.monotonic() + 60 * (minutes or math.inf)
-    given = {name: value for name, value in {"epochs": epochs, "seed": seed}.items() if value is not None}
+    given = {
+        name: value for name, value in {"epochs": epochs, "seed": seed}.items() if value is not None
+    }
 
     def configure(base: Config) -> Config:
         chosen = config if isinstance(config, Config) else base.updated(config or {})
@@ -67,13 +71,20 @@ def train(
     parent_path = None if init is None else locate_keras(init)
     settings = None if parent_path else configure(base)
     folder = RunFolder(Path(out))
-    folder.check(resume)
-    corpus = read(data, clean=True)
-    source, target = corpus.source, corpus.target
-    corpus, held_out = corpus.split() if valid is None else (corpus, read(valid, clean=False))
+    with joined() as cluster, contextlib.ExitStack() as stack:
+        folder.check(resume)
+        corpus = read(data, clean=True)
+        source, target = corpus.source, corpus.target
+        corpus, held_out = corpus.split() if valid is None else (corpus, read(valid, clean=False))
+        if (held_out.source, held_out.target) != (source, target):
+            raise InputError(
+                f"The training pairs are {source} to {target}, but the validation pairs are "
+                f"{held_out.source} to {held_out.target}."
+            )
+        if cluster.first:
+            stack.enter_context(folder.locked())
+            folder.check(resume)  # another process may have finished meanwhile
 
-    with folder.locked():
-        folder.check(resume)  # another process may have finished meanwhile
         # Keras is imported only now, so that a mistake is reported at once.
         from kerasnmt.engines.keras_model import load_model
         from kerasnmt.training.fitting import fit
@@ -84,8 +95,14 @@ def train(
             base = dataclasses.replace(base, model=parent.config)
             settings = configure(base.updated({"training": {"learning_rate": rate}}))
             _require_same_network(base, settings)
+            profile = parent.vocabulary.profile
+            if (profile.source, profile.target) != (source, target):
+                log.warning(
+                    f"{parent_path} translates {profile.source} to {profile.target}, and is being "
+                    f"tuned for {source} to {target}."
+                )
         assert settings is not None
-        fit(corpus, held_out, settings, folder, parent, deadline)
+        fit(corpus, held_out, settings, folder, parent, deadline, cluster)
     return folder.best
 
 
@@ -94,7 +111,8 @@ def _require_same_network(parent: Config, tuned: Config) -> None:
         f"{section}.{name}"
         for section in ("text", "model")
         for name, value in dataclasses.asdict(getattr(parent, section)).items()
-        if name not in ("dropout", "length_penalty") and getattr(getattr(tuned, section), name) != value
+        if name not in ("dropout", "length_penalty")
+        and getattr(getattr(tuned, section), name) != value
     ]
     if changed:
         raise InputError(

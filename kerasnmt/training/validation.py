@@ -12,6 +12,7 @@ from kerasnmt.engines.keras_model import KerasEngine, save_model
 from kerasnmt.errors import InputError
 from kerasnmt.evaluation import scores
 from kerasnmt.model import Seq2Seq
+from kerasnmt.training.devices import undistributed
 from kerasnmt.translator import Translator
 
 
@@ -57,6 +58,7 @@ class BleuCallback(keras.callbacks.Callback):
         """A float32 model with the weights that are judged."""
         return self._refreshed().model
 
+    @undistributed()
     def measure(self) -> tuple[str, float]:
         """The name of the measure, and the present score."""
         engine = self._refreshed()
@@ -79,6 +81,7 @@ class BleuCallback(keras.callbacks.Callback):
         if self.exhausted:
             self.model.stop_training = True
 
+    @undistributed()
     def _refreshed(self) -> KerasEngine:
         if self._engine is None:
             self._engine = KerasEngine(self.model.float32_copy(), self._beam)
