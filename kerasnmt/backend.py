@@ -25,6 +25,12 @@ def gpu_count() -> int:
     return jax.device_count() if jax.default_backend() == "gpu" else 0
 
 
+def has_cudnn(dtype: str) -> bool:
+    """Whether Keras's LSTM can hand a sequence of this type to cuDNN."""
+    # JAX's binding reads every buffer as float32, unchecked, and cannot be split over devices.
+    return gpu_count() > 0 if ON_TENSORFLOW else gpu_count() == 1 and dtype == "float32"
+
+
 def scan(step: Callable[[Any, Any], tuple[Any, Any]], state: Any, inputs: Any) -> Any:
     """Run `step` along the first axis of `inputs`, and stack its outputs.
 

@@ -75,8 +75,9 @@ class Encoder(keras.Layer):
     def call(self, inputs: Tensor, mask: Tensor | None = None, training: bool = False) -> Tensor:
         if mask is None:
             mask = ops.ones(ops.shape(inputs)[:2], "bool")
-        # Keras's own loop is the one that can reach cuDNN.
-        return self.annotate(inputs, mask, training, None if backend.gpu_count() else backend.scan)
+        # Keras's own loop is the one that can reach cuDNN, which lacks the paper's form of GRU.
+        cudnn = self.cell == "lstm" and backend.has_cudnn(self.compute_dtype)
+        return self.annotate(inputs, mask, training, None if cudnn else backend.scan)
 
     def annotate(self, inputs: Tensor, mask: Tensor, training: bool, scan: Scan | None) -> Tensor:
         """As `call`, with the given loop over positions; None is that of Keras's layers."""

@@ -107,7 +107,9 @@ def batches(corpus: Corpus, vocabulary: Vocabulary, config: TrainingConfig | Non
         return backend.id_dataset(lambda: map(pad, next_epoch()), size)
 
     class Epochs(keras.utils.PyDataset):
-        groups = list(next_epoch())
+        def __init__(self) -> None:
+            super().__init__()
+            self.on_epoch_end()
 
         def __len__(self) -> int:
             return size

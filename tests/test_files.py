@@ -1,0 +1,43 @@
+import resource
+
+import pytest
+
+from kerasnmt.errors import InputError
+from kerasnmt.files import atomically
+from tests.training import toy
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
+    path = tmp_path / "model"
+    path.write_text("old")
+    with pytest.raises(KeyboardInterrupt), atomically(path) as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_folder_is_replaced_whole(tmp_path):
+    for name in ("old", "new"):
+        with atomically(tmp_path / "export") as draft:
+            draft.mkdir()
+            (draft / name).touch()
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["export", "new"]
+
+
+def test_a_disk_that_fills_at_any_point_of_a_save_is_one_message(tmp_path):
+    import kerasnmt
+    from kerasnmt.engines.keras_model import save_model
+
+    vocabulary = kerasnmt.Vocabulary.learn(kerasnmt.Corpus(toy.TRAINING, "de", "en"))
+    model = kerasnmt.Seq2Seq(vocabulary, kerasnmt.ModelConfig(**toy.settings()["model"]))
+    path = tmp_path / "model.keras"
+    save_model(model, path)
+    whole, limits = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    for room in range(0, len(whole), len(whole) // 9):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (max(0, room - 50), limits[1]))
+        try:
+            with pytest.raises(InputError, match="could not be written: File too large"):
+                save_model(model, path)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        assert [file.read_bytes() for file in tmp_path.iterdir()] == [whole]
