@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 import sacrebleu
@@ -46,6 +47,13 @@ def test_evaluate_gives_sacrebleus_scores_and_signature(run):
     assert found["signature"] == str(metric.get_signature())
     assert "word_accuracy" not in found
     assert run("evaluate title test").split()[:3] == ["BLEU", f"{bleu:.2f}", found["signature"]]
+
+
+def test_a_real_export_scores_well_on_the_pairs_that_it_learned():
+    stored = Path(__file__).parents[1] / "fixtures/v1"
+    files = [str(stored / name) for name in ("model.tflite", "pairs.tsv")]
+    result = CliRunner().invoke(build_app(), ["evaluate", *files, "--columns", "de,en", "--json"])
+    assert json.loads(result.stdout)["bleu"] > 90
 
 
 def test_evaluate_takes_columns_and_an_encoding_and_keeps_repeats(run, tmp_path):

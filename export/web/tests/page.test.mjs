@@ -97,7 +97,8 @@ for (const width of [360, 1100]) {
       const lit = await sources.evaluateAll((words) =>
         words.map((one) => +one.style.getPropertyValue("--weight")),
       );
-      assert.ok(Math.abs(lit.reduce((sum, weight) => sum + weight) - 1) < 0.7, `weights: ${lit}`);
+      const total = lit.reduce((sum, weight) => sum + weight);
+      assert.ok(total > 0 && total < 1.001, `weights: ${lit}`);
       assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), width);
     },
     { width },
