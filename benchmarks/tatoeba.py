@@ -14,7 +14,12 @@ from kerasnmt.evaluation import scores
 
 EXAMPLES = {
     "cmn": ["我爱中国", "我爱中国。", "明天可能会下雨。", "这个程序在启动时崩溃了。"],
-    "eng": ["Hello, world", "I love China.", "It may rain tomorrow.", "The program crashed on start-up."],
+    "eng": [
+        "Hello, world",
+        "I love China.",
+        "It may rain tomorrow.",
+        "The program crashed on start-up.",
+    ],
 }
 
 

@@ -1,6 +1,5 @@
 """The few primitives that differ between Keras's TensorFlow and JAX back ends."""
 
-import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
@@ -99,16 +98,27 @@ def sum_over_replicas(value: Tensor) -> Tensor:
     return context.all_reduce(tf.distribute.ReduceOp.SUM, value)
 
 
-def id_dataset(batches: Callable[[], Iterator[Any]], size: int | None = None) -> Any:
-    """A `tf.data` pipeline of `((source, target_input), target_output)`, of any sizes.
+def id_dataset(batches: Callable[[], Iterator[Any]], size: int) -> Any:
+    """A `tf.data` pipeline of `size` times `((source, target_input), target_output)`.
 
-    Keras would infer a generator's shapes from two batches, and fix those that happen to agree.
+    Given a generator, Keras would infer shapes from two batches, and fix those that agree.
+    `Dataset.from_generator` makes malloc return memory at once, which slows every step.
     """
-    ids = functools.partial(tf.TensorSpec, [None, None], tf.int32)
-    dataset = tf.data.Dataset.from_generator(batches, output_signature=((ids(), ids()), ids()))
-    if size is not None:
-        dataset = dataset.apply(tf.data.experimental.assert_cardinality(size))
-    return dataset.prefetch(8)
+    current: Iterator[Any] = iter(())
+
+    def fetch(index: int) -> list[Any]:
+        nonlocal current
+        current = current if index else batches()
+        return tf.nest.flatten(next(current))
+
+    def batch(index: Tensor) -> Any:
+        arrays = tf.numpy_function(fetch, [index], [tf.int32] * 3)
+        source, inputs, outputs = (tf.ensure_shape(ids, [None, None]) for ids in arrays)
+        return (source, inputs), outputs
+
+    return (
+        tf.data.Dataset.range(size).map(tf.autograph.experimental.do_not_convert(batch)).prefetch(8)
+    )
 
 
 def take_rows(values: Tensor, rows: Tensor) -> Tensor:

@@ -53,7 +53,9 @@ class Seq2Seq(keras.Model):
             config.residual_encoder, config.dropout, **policy,
         )  # fmt: skip
         self.initial_state = InitialState(config.decoder_units, config.initial_state, **policy)
-        cell = layers.ConditionalAttentionCell if config.conditional_decoder else layers.AttentionCell
+        cell = (
+            layers.ConditionalAttentionCell if config.conditional_decoder else layers.AttentionCell
+        )
         self.decoder = layers.AttentionDecoder(
             cell(
                 config.decoder_units, _context(config, policy), config.cell, config.decoder_depth,
@@ -104,7 +106,9 @@ class Seq2Seq(keras.Model):
             step,
             cell.start(first_state),
             ops.minimum(self._step_limit(ops.sum(ops.cast(mask, "int32"), axis=1)), longest),
-            max_steps=min(steps, longest) if isinstance(steps, int) else ops.minimum(steps, longest),
+            max_steps=min(steps, longest)
+            if isinstance(steps, int)
+            else ops.minimum(steps, longest),
             begin=BEGIN,
             end=END,
             beam=beam,
@@ -121,7 +125,9 @@ class Seq2Seq(keras.Model):
         losses = ops.sparse_categorical_crossentropy(target_output_ids, logits, from_logits=True)
         real = ops.cast(ops.not_equal(target_output_ids, PAD), "float32")
         total, length = -ops.sum(losses * real, axis=1), ops.sum(real, axis=1)
-        return normalized(total, length, self.config.length_penalty), ops.cast(alignments, "float32")
+        return normalized(total, length, self.config.length_penalty), ops.cast(
+            alignments, "float32"
+        )
 
     def _encode(
         self, source_ids: Tensor, training: bool, scan: Scan | None = None
@@ -135,11 +141,15 @@ class Seq2Seq(keras.Model):
         summary = self.decoder.cell.attention.summarize(annotations, mask)
         return annotations, mask, self.initial_state(embedded, annotations, summary, mask)
 
-    def _force(self, source_ids: Tensor, target_ids: Tensor, training: bool) -> tuple[Tensor, Tensor]:
+    def _force(
+        self, source_ids: Tensor, target_ids: Tensor, training: bool
+    ) -> tuple[Tensor, Tensor]:
         """Feed the decoder the given targets; return the readout's output and the alignments."""
         annotations, mask, first_state = self._encode(source_ids, training)
         embedded = self.drop(self.embeddings.target(target_ids), training=training)
-        outputs, alignments = self.decoder(embedded, annotations, first_state, annotations_mask=mask)
+        outputs, alignments = self.decoder(
+            embedded, annotations, first_state, annotations_mask=mask
+        )
         outputs = self.drop(outputs, training=training)
         hidden = self.readout(ops.concatenate([outputs, embedded], axis=-1))
         return self.drop(hidden, training=training), alignments
@@ -176,18 +186,14 @@ class Seq2Seq(keras.Model):
             parameters=self.count_params(),
         )
 
-    def compile(
-        self, optimizer: Any = "adam", loss: Any = None, *args: Any, **kwargs: Any
-    ) -> None:
+    def compile(self, optimizer: Any = "adam", loss: Any = None, *args: Any, **kwargs: Any) -> None:
         """As Keras's, but the loss defaults to label-smoothed cross-entropy over real tokens."""
         # On TensorFlow, "auto" can choose XLA, which compiles each shape anew and has no cuDNN.
         kwargs.setdefault("jit_compile", not backend.ON_TENSORFLOW)
         loss = loss or TokenLoss(TrainingConfig().label_smoothing)
         super().compile(optimizer, loss, *args, **kwargs)
 
-    def export(
-        self, filepath: str | Path, format: str = "tflite", **options: Any
-    ) -> Path:
+    def export(self, filepath: str | Path, format: str = "tflite", **options: Any) -> Path:
         """Write the text-to-text "tflite" file or "saved_model" folder, and return its path.
 
         The options are `quantize` ("int8", "float16" or "none"), `beam`, `max_bytes`,

@@ -29,7 +29,9 @@ def pairs(count: int, seed: int = 0) -> list[tuple[str, str]]:
 
 def _pair(date: datetime.date, rng: random.Random) -> tuple[str, str]:
     form, letters = rng.choice(_FORMS), rng.choice((3, None))
-    suffix = "th" if date.day in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(date.day % 10, "th")
+    suffix = (
+        "th" if date.day in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(date.day % 10, "th")
+    )
     english = form.format(
         year=date.year,
         month=_MONTHS[date.month - 1][:letters],
@@ -44,4 +46,8 @@ def _pair(date: datetime.date, rng: random.Random) -> tuple[str, str]:
 
 def _number(value: int) -> str:
     tens, ones = divmod(value, 10)
-    return (_DIGITS[tens] if tens > 1 else "") + ("十" if tens else "") + (_DIGITS[ones] if ones else "")
+    return (
+        (_DIGITS[tens] if tens > 1 else "")
+        + ("十" if tens else "")
+        + (_DIGITS[ones] if ones else "")
+    )

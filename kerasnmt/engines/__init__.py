@@ -18,7 +18,9 @@ def locate(model: str | Path) -> Path:
     for name in ("model.keras", "last.keras"):  # a run that was stopped early has only the last
         if (path / name).is_file():
             return path / name
-    if versions := [found.parent for found in path.glob("*/saved_model.pb") if found.parent.name.isdecimal()]:
+    if versions := [
+        found.parent for found in path.glob("*/saved_model.pb") if found.parent.name.isdecimal()
+    ]:
         return max(versions, key=lambda version: int(version.name))
     raise InputError(
         f"{path} is not a model. Name a run folder that holds model.keras, a .keras file, "

@@ -82,7 +82,9 @@ class KerasEngine:
             scores, weights = self._run(self._score, *inputs, outputs)
             return [
                 Hypothesis(target, float(score), Status.COMPLETE, self._align(source, row, pair[1]))
-                for (source, target), pair, score, row in zip(group, ids, scores, weights, strict=False)
+                for (source, target), pair, score, row in zip(
+                    group, ids, scores, weights, strict=False
+                )
             ]
 
         return in_batches(pairs, lambda pair: len("".join(pair).encode()), _BATCH_TOKENS, work)
@@ -96,7 +98,10 @@ class KerasEngine:
             index
             for index, (hypothesis, ids) in enumerate(found)
             if hypothesis.status == Status.OUTPUT_LIMIT
-            or (hypothesis.status == Status.COMPLETE and self.model.vocabulary.encode(hypothesis.text) != ids)
+            or (
+                hypothesis.status == Status.COMPLETE
+                and self.model.vocabulary.encode(hypothesis.text) != ids
+            )
         ]
         scored = self.score([(sentences[index], results[index].text) for index in odd])
         for index, again in zip(odd, scored, strict=True):

@@ -49,7 +49,9 @@ def _fill_zeros(model: Any, graph: Any) -> None:
         data = _large_data(model, tensor)
         is_bias = len(tensor.shape if data is not None else ()) < 2
         if not is_bias and tensor.type in (Type.FLOAT32, Type.INT32) and not np.any(data):
-            shape = _add_tensor(model, graph, Type.INT32, [len(tensor.shape)], np.int32(tensor.shape))
+            shape = _add_tensor(
+                model, graph, Type.INT32, [len(tensor.shape)], np.int32(tensor.shape)
+            )
             zero = _add_tensor(model, graph, tensor.type, [], np.zeros(1, np.int32))
             tensor.buffer = 0
             graph.operators.insert(0, _operator(model, Op.FILL, 1, [shape, zero], [index]))
@@ -86,7 +88,9 @@ def _quantize(model: Any, graph: Any) -> None:
                 rows = _add_tensor(model, graph, Type.INT8, graph.tensors[result].shape)
                 graph.tensors[rows].quantization = tensor.quantization
                 op.outputs = [rows]
-                widen = _operator(model, Op.DEQUANTIZE, _INT8_VERSIONS[Op.DEQUANTIZE], [rows], [result])
+                widen = _operator(
+                    model, Op.DEQUANTIZE, _INT8_VERSIONS[Op.DEQUANTIZE], [rows], [result]
+                )
                 graph.operators.insert(graph.operators.index(op) + 1, widen)
 
 

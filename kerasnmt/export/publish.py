@@ -72,7 +72,9 @@ def publish(
             info = model.info(beam)
             size = max_bytes or info.max_source_bytes
             write_tflite(
-                model, draft, dataclasses.replace(info, quantization=quantize, max_source_bytes=size)
+                model,
+                draft,
+                dataclasses.replace(info, quantization=quantize, max_source_bytes=size),
             )
         else:
             from kerasnmt.export.saved_model import write_saved_model

@@ -16,7 +16,9 @@ def write_tflite(model: Seq2Seq, path: Path, info: Info) -> None:
     signatures = {"translate": module.translate, "info": module.info}
     with tempfile.TemporaryDirectory() as folder:
         tf.saved_model.save(module, folder, signatures)
-        converter = tf.lite.TFLiteConverter.from_saved_model(folder, signature_keys=list(signatures))
+        converter = tf.lite.TFLiteConverter.from_saved_model(
+            folder, signature_keys=list(signatures)
+        )
         converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS]
         if info.quantization == "float16":
             converter.optimizations = [tf.lite.Optimize.DEFAULT]

@@ -17,7 +17,9 @@ class Embeddings(keras.Layer):
         super().__init__(**kwargs)
         self.tables = [
             self.add_weight(
-                (size, columns), keras.initializers.RandomNormal(stddev=0.5 * columns**-0.5), name=name
+                (size, columns),
+                keras.initializers.RandomNormal(stddev=0.5 * columns**-0.5),
+                name=name,
             )
             for name, columns in (
                 [("shared", width)]

@@ -161,7 +161,9 @@ def _read_back(last: _Beam, end: int, write: Callable[..., Tensor]) -> Hypothese
     links = ops.reshape(last.trail, (-1, 2))
     start = (last.time, ops.arange(rows, dtype="int32"), ops.zeros_like(last.trail))
     *_, path = backend.while_loop(lambda walk: walk[0] > 0, retreat, start)
-    tokens, parents = (ops.reshape(ops.transpose(path[:, :, i]), (batch, beam, steps)) for i in (0, 1))
+    tokens, parents = (
+        ops.reshape(ops.transpose(path[:, :, i]), (batch, beam, steps)) for i in (0, 1)
+    )
 
     times = ops.arange(steps, dtype="int32")
     taken = ops.cast(last.lengths, "int32")

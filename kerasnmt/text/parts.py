@@ -3,6 +3,7 @@
 The Java and JavaScript hosts do the same; tests/vectors/host.json holds all three to it.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,8 @@ from kerasnmt.text.spans import Span, mask
 
 # A sentence somewhat longer than those of training still does better whole than in halves.
 _SLACK = 2
+# Text pasted from a page has these between words, where no corpus does.
+_NO_BREAK_SPACE = re.compile(r"(?<=[^\W\d_])\u00a0(?=[^\W\d_])")
 _NEVER_CUT_BYTES = 100
 
 
@@ -78,6 +81,7 @@ def lower(text: str) -> str:
 def model_input(part: Part, info: Info) -> str:
     """What the model reads: every span has a placeholder of its own, counted from the left."""
     text = lower(part.text) if is_capitals(part.text, info) else part.text
+    text = _NO_BREAK_SPACE.sub(" ", text)
     if not part.spans:
         return text
     first, *others = text.split(info.placeholders[0])

@@ -14,6 +14,7 @@ _WINDOW = 8192
 def sentence_starts(line: str, language: str) -> list[int]:
     """The offset of each sentence after the first. An unknown language gets general rules."""
     code = re.split("[-_]", language.lower())[0]
+    line = re.sub(r"\s", " ", line)  # sentencex panics on "A\u00a0." and other wide spaces
     starts: list[int] = []
     at = 0
     while at < len(line):

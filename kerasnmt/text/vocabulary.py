@@ -179,7 +179,8 @@ def _sample(corpus: "Corpus", protect_spans: bool) -> tuple[list[str], list[str]
 def _measure(proto: bytes, sources: list[str], targets: list[str]) -> dict[str, Any]:
     processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
     source_pieces, target_pieces = (
-        np.array([max(1, len(ids)) for ids in processor.encode(side)]) for side in (sources, targets)
+        np.array([max(1, len(ids)) for ids in processor.encode(side)])
+        for side in (sources, targets)
     )
     return {
         "target_spaces": not is_unspaced(targets),

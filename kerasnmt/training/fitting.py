@@ -115,7 +115,7 @@ def fit(
                     progress.sizes[step] = sum(len(target) + 1 for _, target in pairs)
                 yield to_batch(pairs, replicas.count, cluster)
 
-        return backend.id_dataset(generate) if backend.ON_TENSORFLOW else generate()
+        return backend.id_dataset(generate, stop - first) if backend.ON_TENSORFLOW else generate()
 
     with contextlib.closing(progress), keeper.catching_signals(), replicas.fitting():
         # `fit` can only start at an epoch's start, so the rest of a broken one goes first.

@@ -66,7 +66,8 @@ final class Part {
 
   /** What the model reads: a code point for each cell. "İ" alone would lower to two. */
   String modelInput() {
-    return isCapitals() ? masked().replace('İ', 'i').toLowerCase(Locale.ROOT) : masked();
+    String text = masked().replaceAll("(?<=\\p{L})\u00a0(?=\\p{L})", " ");
+    return isCapitals() ? text.replace('İ', 'i').toLowerCase(Locale.ROOT) : text;
   }
 
   List<Part> halves() {

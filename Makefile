@@ -1,0 +1,61 @@
+# Every target sets up what it needs in .venv, at the versions of constraints.txt.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+DEMO := runs/demo/dates.tflite
+TINY := tests/fixtures/v1
+MODEL ?= $(DEMO)
+
+.PHONY: demo test test-all lint hosts android notebooks reference bench
+
+demo: $(VENV)/.base
+	$(BIN)/kerasnmt demo
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest
+
+test-all: $(VENV)/.dev
+	$(BIN)/python -m pytest -m ""
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Runs fresh exports of a tiny model on the JVM, in the C++ loader and in Chromium.
+hosts: $(VENV)/.dev
+	$(BIN)/kerasnmt export $(TINY)/run --out build/tiny.tflite --overwrite
+	$(BIN)/kerasnmt export $(TINY)/run --format saved_model --out build/tiny --overwrite
+	PYTHON=$(abspath $(BIN))/python android_demo/check.sh build/tiny.tflite
+	PYTHON=$(abspath $(BIN))/python export/serving/check.sh build/tiny
+	export/web/check.sh build/tiny.tflite
+
+android: $(MODEL) | $(VENV)/.base
+	PYTHON=$(abspath $(BIN))/python android_demo/build.sh $(MODEL) build/kerasnmt-demo.apk
+
+notebooks: $(VENV)/.notebooks
+	PATH=$(abspath $(BIN)):$$PATH jupyter execute --inplace notebooks/*.ipynb
+
+# TensorFlow Addons cannot be imported beside Keras 3. It needs Python 3.11.
+reference:
+	$(PYTHON) -m venv .venv-reference
+	.venv-reference/bin/python -m pip install --quiet -r tests/reference/requirements.txt
+	.venv-reference/bin/python tests/reference/generate.py
+
+# Needs KERASNMT_DATA, and RUN: a Multi30k run folder.
+bench: $(VENV)/.bench
+	$(BIN)/python benchmarks/latency.py $(RUN)
+	$(BIN)/python benchmarks/training_speed.py
+
+$(DEMO): | $(VENV)/.base
+	$(BIN)/kerasnmt demo
+
+$(VENV)/.base: setup.cfg constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	touch $@
+
+$(addprefix $(VENV)/.,dev bench notebooks): $(VENV)/.%: $(VENV)/.base
+	$(INSTALL) --editable ".[$*]"
+	touch $@

@@ -1,0 +1,178 @@
+"""Time a model's int8 files against CTranslate2's int8 Transformer-Tiny, sentence by sentence.
+
+python benchmarks/latency.py RUN [--plot docs/images/latency.png]
+
+The peer has random weights, and is made to read and write as many tokens as the file did. It is
+timed from ids to ids, and the file from text to text; each has one thread, and they take turns.
+"""
+
+import argparse
+import gzip
+import importlib.metadata
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+from ctranslate2.specs import model_spec
+
+import kerasnmt
+
+PIECES, WIDTH, HIDDEN = 6000, 128, 256
+
+
+def make_peer(folder, threads=1):
+    spec = ctranslate2.specs.TransformerSpec.from_config(4, 4)
+    rng = np.random.default_rng(0)
+
+    def linear(layer, outputs, inputs=WIDTH):
+        layer.weight = rng.normal(0, 0.05, (outputs, inputs)).astype("float32")
+        layer.bias = np.zeros(outputs, "float32")
+
+    def norm(*layers):
+        for layer in layers:
+            layer.gamma, layer.beta = np.ones(WIDTH, "float32"), np.zeros(WIDTH, "float32")
+
+    table = rng.normal(0, 0.05, (PIECES, WIDTH)).astype("float32")
+    spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = table
+    spec.decoder.projection.weight = table
+    norm(spec.encoder.layer_norm, spec.decoder.layer_norm)
+    for layer in [*spec.encoder.layer, *spec.decoder.layer]:
+        norm(layer.self_attention.layer_norm, layer.ffn.layer_norm)
+        for part, outputs in zip(layer.self_attention.linear, (3 * WIDTH, WIDTH), strict=True):
+            linear(part, outputs)
+        linear(layer.ffn.linear_0, HIDDEN)
+        linear(layer.ffn.linear_1, WIDTH, HIDDEN)
+    for layer in spec.decoder.layer:
+        norm(layer.attention.layer_norm)
+        for part, outputs in zip(layer.attention.linear, (WIDTH, 2 * WIDTH, WIDTH), strict=True):
+            linear(part, outputs)
+    assert isinstance(spec, model_spec.SequenceToSequenceModelSpec)
+    tokens = ["<unk>", "<s>", "</s>", *map(str, range(3, PIECES))]
+    spec.register_source_vocabulary(tokens)
+    spec.register_target_vocabulary(tokens)
+    spec.validate()
+    spec.optimize("int8")
+    spec.save(folder)
+    return ctranslate2.Translator(
+        folder, compute_type="int8", inter_threads=threads, intra_threads=1
+    )
+
+
+def run_peer(peer, lengths, beam):
+    """Every sentence of a call writes the same number of tokens; the end token is one of them."""
+    sources = [[str(3 + n) for n in range(source)] for source, _ in lengths]
+    steps = lengths[0][1] + 1
+    return peer.translate_batch(
+        sources, beam_size=beam, min_decoding_length=steps, max_decoding_length=steps,
+        asynchronous=len(lengths) > 1, max_batch_size=32,
+    )  # fmt: skip
+
+
+def race(file, peer, beam, sentences):
+    """For each sentence: source pieces, target pieces, our seconds and the peer's."""
+    run = Interpreter(str(file), num_threads=1).get_signature_runner("translate")
+    rows = []
+    for sentence in sentences[:20] + sentences:
+        start = time.perf_counter()
+        outputs = run(
+            text=np.frombuffer(sentence.encode()[:512].ljust(512, b"\0"), "uint8").astype("int32")
+        )
+        outputs["translation"].astype("uint8").tobytes().rstrip(b"\0").decode()
+        middle = time.perf_counter()
+        lengths = outputs["lengths"].tolist()
+        run_peer(peer, [lengths], beam)
+        rows.append((*lengths, middle - start, time.perf_counter() - middle))
+    return np.array(rows[20:])
+
+
+def bulk(file, folder, beam, sentences, rows):
+    """Target tokens a second on all cores. The peer's batches are grouped by output length."""
+    tokens, translator = 3 * (rows[:, 1] + 1).sum(), kerasnmt.load(file)
+    start = time.perf_counter()
+    translator.translate(3 * sentences)
+    ours = tokens / (time.perf_counter() - start)
+    peer, lengths = make_peer(folder, os.cpu_count()), 3 * rows[:, :2].astype(int).tolist()
+    start = time.perf_counter()
+    groups = [[pair for pair in lengths if pair[1] == size] for size in {t for _, t in lengths}]
+    for pending in [result for group in groups for result in run_peer(peer, group, beam)]:
+        pending.result()
+    theirs = tokens / (time.perf_counter() - start)
+    print(f"  bulk: {ours:,.0f} tokens/s, peer {theirs:,.0f}: {ours / theirs:.2f} times")
+
+
+def first_sentence(file):
+    report = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL);"
+    report += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss // 1024)"
+    command = [sys.executable, "-m", "kerasnmt", "translate", str(file), "Ein Hund läuft."]
+    times = []
+    for _ in range(5):
+        start = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        times.append(time.perf_counter() - start)
+    memory = int(subprocess.check_output([sys.executable, "-c", report, *command]))
+    print(f"first sentence from the command line: {np.median(times):.2f} s, {memory} MB")
+
+
+def plot(curves, path):
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
+    axes = figure.subplots()
+    for beam, rows in curves.items():
+        groups = [rows[rows[:, 0] // 8 == size] for size in np.unique(rows[:, 0] // 8)]
+        pieces, _, ours, theirs = np.array([np.median(group, axis=0) for group in groups]).T
+        (line,) = axes.plot(pieces, 1000 * ours, marker=".", label=f"kerasnmt, beam {beam}")
+        axes.plot(pieces, 1000 * theirs, "--", color=line.get_color(), label=f"peer, beam {beam}")
+    axes.set(xlabel="source pieces", ylabel="median milliseconds", xlim=(0, 100), ylim=0)
+    axes.legend()
+    axes.grid(alpha=0.3)
+    figure.savefig(path)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("run", type=Path, help="a Multi30k run; its exports are kept there")
+    parser.add_argument("--plot", type=Path)
+    arguments = parser.parse_args()
+    packages = ("ai-edge-litert", "ctranslate2", "tensorflow", "keras")
+    print(", ".join(f"{name} {importlib.metadata.version(name)}" for name in packages))
+    print(next(line for line in Path("/proc/cpuinfo").open() if "model name" in line).strip())
+
+    curves = {}
+    with tempfile.TemporaryDirectory() as folder:
+        peer = make_peer(folder)
+        for beam in (4, 1):
+            file = arguments.run / f"beam{beam}.tflite"
+            if not file.exists():
+                start = time.perf_counter()
+                export = ["export", str(arguments.run), "--out", str(file), "--beam", str(beam)]
+                subprocess.run([sys.executable, "-m", "kerasnmt", *export], check=True)
+                print(f"the export took {time.perf_counter() - start:.0f} s")
+            info = kerasnmt.load(file).info
+            test = Path(os.environ["KERASNMT_DATA"], f"multi30k/test_2016_flickr.{info.source}.gz")
+            sentences = gzip.decompress(test.read_bytes()).decode().splitlines()
+            rows = race(file, peer, beam, sentences)
+            print(f"beam {beam}: {rows[:, 3].sum() / rows[:, 2].sum():.2f} times the peer's speed")
+            for name, column in (("kerasnmt", 2), ("peer", 3)):
+                median, high = 1000 * np.percentile(rows[:, column], [50, 95])
+                print(f"  {name}: median {median:.2f} ms, 95th percentile {high:.2f} ms")
+            bulk(file, folder, beam, sentences, rows)
+            if arguments.plot:
+                joined = [" ".join(sentences[at : at + 1 + at % 7]) for at in range(350)]
+                short = [" ".join(sentence.split()[:4]) for sentence in sentences[:30]]
+                curves[beam] = race(file, peer, beam, short + joined)
+    size = file.stat().st_size
+    print(f"{size:,} bytes, {size / info.parameters:.2f} for each parameter, tokenizer included")
+    first_sentence(arguments.run / "beam4.tflite")
+    if arguments.plot:
+        plot(curves, arguments.plot)
+
+
+if __name__ == "__main__":
+    main()

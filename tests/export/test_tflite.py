@@ -1,0 +1,128 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from ai_edge_litert import schema_py_generated as schema
+from ai_edge_litert.interpreter import Interpreter
+
+from kerasnmt import InputError, ModelConfig, Seq2Seq
+from kerasnmt.engines import open_engine
+from kerasnmt.engines.keras_model import KerasEngine, load_model
+from kerasnmt.export import tflite
+from kerasnmt.export.verification import VerificationError
+
+ROOT = Path(__file__).parents[2]
+STORED = ROOT / "tests/fixtures/v1"
+SENTENCES = ["Ein Hund läuft im Park.", "Eine Frau sitzt oft am Strand.", "我", "Hund " * 50 + "."]
+
+
+@pytest.fixture(scope="module")
+def model():
+    return load_model(STORED / "run/model.keras")
+
+
+@pytest.fixture(scope="module")
+def file(model, tmp_path_factory):
+    return model.export(tmp_path_factory.mktemp("out") / "model.tflite", "litert", quantize="none")
+
+
+def call(file, data):
+    text = np.array([*data, *[0] * (512 - len(data))], np.int32)
+    return Interpreter(str(file)).get_signature_runner("translate")(text=text)
+
+
+def test_it_holds_only_built_in_ops_and_static_shapes(file):
+    stored = schema.ModelT.InitFromPackedBuf(file.read_bytes(), 0)
+    codes = {code.builtinCode for code in stored.operatorCodes}
+    assert schema.BuiltinOperator.WHILE in codes
+    assert schema.BuiltinOperator.CUSTOM not in codes  # Flex ops are custom ops
+    shapes = [tensor.shapeSignature for graph in stored.subgraphs for tensor in graph.tensors]
+    assert not any(-1 in shape for shape in shapes if shape is not None)
+
+
+def test_its_outputs_are_those_of_the_contract(file):
+    outputs = call(file, b"  Ein  Hund ")
+    assert {name: (value.dtype.name, value.shape) for name, value in outputs.items()} == {
+        "translation": ("int32", (1024,)),
+        "score": ("float32", (1,)),
+        "status": ("int32", (1,)),
+        "attention": ("float32", (128, 128)),
+        "source_ends": ("int32", (128,)),
+        "target_ends": ("int32", (128,)),
+        "lengths": ("int32", (2,)),
+    }
+    sources, targets = outputs["lengths"]
+    assert outputs["source_ends"][sources - 1 : sources + 1].tolist() == [11, 0]
+    np.testing.assert_allclose(outputs["attention"][:targets, :sources].sum(1), 1, atol=1e-5)
+    assert outputs["attention"].sum() == pytest.approx(targets, abs=1e-3)
+
+
+def test_it_equals_the_keras_model_on_short_and_long_sentences(model, file):
+    expected = [found for found, _ in KerasEngine(model).search(SENTENCES)]
+    for ours, theirs in zip(expected, open_engine(file).translate(SENTENCES), strict=True):
+        assert (theirs.text, theirs.status) == (ours.text, ours.status)
+        assert theirs.score == pytest.approx(ours.score, abs=1e-4)
+        np.testing.assert_allclose(theirs.alignment.weights, ours.alignment.weights, atol=1e-3)
+        assert theirs.alignment.source_ends.tolist() == ours.alignment.source_ends.tolist()
+        assert theirs.alignment.target_ends.tolist() == ours.alignment.target_ends.tolist()
+
+
+@pytest.mark.parametrize(("data", "status"), [(b"", 0), (b" \t", 0), (b"a\xff", 3), ([300], 3)])
+def test_empty_and_invalid_input_give_nothing_but_a_status(file, data, status):
+    outputs = call(file, data)
+    assert outputs.pop("status") == [status]
+    assert not any(value.any() for value in outputs.values())
+
+
+def test_a_source_of_too_many_pieces_has_its_start_translated(file):
+    outputs = call(file, "我".encode() * 100)
+    assert (outputs["status"], outputs["lengths"][0]) == ([1], 128)
+    assert outputs["translation"].any()
+
+
+def test_many_sentences_keep_their_order_across_threads(file):
+    engine = open_engine(file)
+    alone = [engine.translate([sentence])[0].text for sentence in SENTENCES]
+    assert [found.text for found in engine.translate(SENTENCES * 20)] == alone * 20
+
+
+def test_the_bare_script_translates(file):
+    command = [sys.executable, ROOT / "export/python/translate.py", file]
+    output = subprocess.check_output(command, input="Ein Hund läuft im Park.\n\n".encode())
+    assert output == b"A dog runs in the park.\n\n"
+
+
+@pytest.mark.parametrize(("quantize", "width"), [("int8", 1), ("float16", 2)])
+def test_each_weight_is_stored_once(model, tmp_path, quantize, width):
+    wide = Seq2Seq(model.vocabulary, ModelConfig(embedding_width=256, decoder_units=64))
+    wide.readout.norm.scale.assign(np.linspace(0.5, 2, 256))  # all ones would be optimised away
+    path = wide.export(tmp_path / "wide.tflite", quantize=quantize, beam=1)
+    stored = schema.ModelT.InitFromPackedBuf(path.read_bytes(), 0)
+    sizes = [len(buffer.data) for buffer in stored.buffers if buffer.data is not None]
+    assert sizes.count(width * 256 * len(model.vocabulary)) == 1
+    assert sum(sizes) < 1.1 * width * wide.count_params()
+
+
+def test_an_export_that_differs_never_appears(model, file, tmp_path, monkeypatch):
+    monkeypatch.setattr(tflite, "write_tflite", lambda _, to, __: to.write_bytes(file.read_bytes()))
+    with pytest.raises(VerificationError):
+        Seq2Seq(model.vocabulary, model.config).export(tmp_path / "wrong.tflite")
+    assert not list(tmp_path.iterdir())
+
+
+def test_nothing_is_overwritten_unless_asked(model, file):
+    with pytest.raises(InputError, match="--overwrite"):
+        model.export(file)
+    with pytest.raises(InputError, match="not an export"):
+        model.export(file.parent, "saved_model", overwrite=True)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"format": "onnx"}, {"beam": 0}, {"quantize": "int4"}, {"max_bytes": 3}, {"versioned": True}],
+)
+def test_a_bad_option_is_named(model, tmp_path, options):
+    with pytest.raises(InputError, match=next(iter(options)).replace("_", "-")):
+        model.export(tmp_path / "model.tflite", **options)

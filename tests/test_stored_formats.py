@@ -1,0 +1,83 @@
+"""What users stored with a release must open in every later one."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import kerasnmt
+
+STORED = Path(__file__).parent / "fixtures/v1"
+
+
+@pytest.mark.parametrize("name", ["run", "run/model.keras", "model.tflite", "saved_model"])
+def test_every_kind_of_model_still_translates(name):
+    translator = kerasnmt.load(STORED / name)
+    translations = translator.translate(["Eine Katze schläft heute im Garten.", ""])
+    assert [found.text for found in translations] == ["A cat sleeps in the garden today.", ""]
+    assert (translator.info.source, translator.info.format_version) == ("de", 1)
+
+
+def test_a_run_still_resumes(tmp_path, caplog):
+    run = shutil.copytree(STORED / "run", tmp_path / "run")
+    with caplog.at_level("INFO", "kerasnmt"):
+        kerasnmt.train(
+            STORED / "pairs.tsv", source="de", target="en", out=run,
+            config=STORED / "config.json", epochs=41, resume=True,
+        )  # fmt: skip
+    assert "resumed at step 680" in caplog.text
+    (translation,) = kerasnmt.load(run / "last.keras").translate(["Ein Hund läuft im Park."])
+    assert translation.text == "A dog runs in the park."
+
+
+@pytest.mark.parametrize("name", ["run/model.keras", "model.tflite"])
+@pytest.mark.parametrize("kept", [0, 0.5, 0.99])
+def test_a_file_that_is_cut_short_is_named(tmp_path, name, kept):
+    data = (STORED / name).read_bytes()
+    path = tmp_path / Path(name).name
+    path.write_bytes(data[: int(kept * len(data))])
+    with pytest.raises(kerasnmt.InputError, match=f"{path.name} cannot be opened"):
+        kerasnmt.load(path)
+
+
+def test_a_newer_model_asks_for_an_upgrade(tmp_path):
+    path = tmp_path / "new.keras"
+    with zipfile.ZipFile(STORED / "run/model.keras") as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            data = old.read(name)
+            new.writestr(name, data.replace(b'"format_version": 1', b'"format_version": 9'))
+    with pytest.raises(kerasnmt.InputError, match=r"format version 9.*Upgrade"):
+        kerasnmt.load(path)
+
+
+def test_an_export_refuses_another_beam():
+    assert kerasnmt.load(STORED / "model.tflite", beam=4).info.beam == 4
+    with pytest.raises(kerasnmt.InputError, match="beam 4"):
+        kerasnmt.load(STORED / "model.tflite", beam=2)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--help"],
+        ["corpus", STORED / "pairs.tsv", "--source", "de", "--target", "en"],
+        ["translate", STORED / "model.tflite", "Ein Hund läuft im Park."],
+    ],
+)
+def test_light_commands_load_neither_tensorflow_nor_keras(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "kerasnmt", *arguments]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    names = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
+    assert "typer" in names
+    assert not names & {"tensorflow", "keras"}
+
+
+def test_info_prints_json_and_no_noise(monkeypatch):
+    monkeypatch.delenv("TF_CPP_MIN_LOG_LEVEL", raising=False)
+    command = [sys.executable, "-m", "kerasnmt", "info", STORED / "run"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert (json.loads(done.stdout)["target"], done.stderr) == ("en", "")

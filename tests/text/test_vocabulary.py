@@ -1,0 +1,65 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kerasnmt import Corpus, TextConfig, Vocabulary
+from kerasnmt.text.normalize import normalize
+
+PAIRS = [
+    (f"Der {animal} {verb} hier.", f"那只{chinese}在这里{action}。")
+    for animal, chinese in (("Hund", "狗"), ("Vogel", "鸟"), ("Fisch", "鱼"))
+    for verb, action in (("schläft", "睡觉"), ("spielt", "玩"), ("frisst", "吃"))
+]
+
+
+@pytest.fixture(scope="module")
+def vocabulary():
+    return Vocabulary.learn(Corpus(PAIRS, "de", "zh"))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("  a\t\r\n b\0c\u2581d ", "a b c d"),
+        ("u\u0308", "ü"),
+        ("Ａ，ﬁ\u3000\u00a0²", "Ａ，ﬁ\u3000\u00a0²"),
+    ],
+)
+def test_normal_form_touches_only_composition_and_ascii_space(text, expected):
+    assert normalize(text) == expected
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text())
+def test_any_text_round_trips(vocabulary, text):
+    assert vocabulary.decode(vocabulary.encode(text)) == normalize(text)
+
+
+@pytest.mark.parametrize("units", ["pieces", "characters"])
+@pytest.mark.parametrize("size", [None, 1, 32000])
+def test_the_size_adapts_to_a_corpus_of_one_pair(units, size):
+    config = TextConfig(units=units, vocabulary_size=size)
+    vocabulary = Vocabulary.learn(Corpus([("a", "我")], "en", "zh"), config)
+    assert len(vocabulary) < 300
+    assert vocabulary.decode(vocabulary.encode("我 a b")) == "我 a b"
+
+
+def test_a_lower_case_source_word_is_read_as_its_capitalised_piece(vocabulary):
+    assert len(vocabulary.encode("Hund")) == 1
+    assert vocabulary.encode_source("hund") == vocabulary.encode("Hund")
+    assert vocabulary.decode(vocabulary.encode("hund")) == "hund"
+
+
+def test_a_model_of_words_keeps_case_apart():
+    vocabulary = Vocabulary.learn(Corpus(PAIRS, "de", "zh"), TextConfig(sentences=False))
+    assert vocabulary.decode(vocabulary.encode_source("hund")) == "hund"
+
+
+def test_it_remembers_the_languages_and_the_script(vocabulary):
+    again = Vocabulary.from_config(vocabulary.get_config())
+    assert again == vocabulary
+    assert (again.profile.source, again.profile.target_spaces) == ("de", False)
+
+
+def test_pieces_end_at_byte_offsets(vocabulary):
+    assert vocabulary.piece_ends("Hund 龙", source=True).tolist() == [4, 5, 6, 7, 8]
