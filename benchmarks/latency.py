@@ -10,6 +10,7 @@ import argparse
 import gzip
 import importlib.metadata
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -19,7 +20,6 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
-from ctranslate2.specs import model_spec
 
 import kerasnmt
 
@@ -52,7 +52,6 @@ def make_peer(folder, threads=1):
         norm(layer.attention.layer_norm)
         for part, outputs in zip(layer.attention.linear, (WIDTH, 2 * WIDTH, WIDTH), strict=True):
             linear(part, outputs)
-    assert isinstance(spec, model_spec.SequenceToSequenceModelSpec)
     tokens = ["<unk>", "<s>", "</s>", *map(str, range(3, PIECES))]
     spec.register_source_vocabulary(tokens)
     spec.register_target_vocabulary(tokens)
@@ -142,7 +141,7 @@ def main():
     arguments = parser.parse_args()
     packages = ("ai-edge-litert", "ctranslate2", "tensorflow", "keras")
     print(", ".join(f"{name} {importlib.metadata.version(name)}" for name in packages))
-    print(next(line for line in Path("/proc/cpuinfo").open() if "model name" in line).strip())
+    print(re.search("model name.*", Path("/proc/cpuinfo").read_text())[0])
 
     curves = {}
     with tempfile.TemporaryDirectory() as folder:

@@ -50,8 +50,9 @@ def main(run):
         first = first or texts
         metric = sacrebleu.BLEU()
         size = sum(file.stat().st_size for file in [path, *path.rglob("*")] if file.is_file())
+        bleu = metric.corpus_score(texts, references).score
         print(
-            f"{name:16}{size / 1e6:6.2f} MB  BLEU {metric.corpus_score(texts, references).score:.2f}"
+            f"{name:16}{size / 1e6:6.2f} MB  BLEU {bleu:.2f}"
             f"  chrF {sacrebleu.corpus_chrf(texts, references).score:.2f}"
             f"  papers' BLEU {papers_bleu(texts, info.target):.2f}"
             f"  same as Keras {sum(map(str.__eq__, texts, first))} of {len(texts)}"

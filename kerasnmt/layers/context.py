@@ -9,7 +9,7 @@ from keras import ops
 from kerasnmt.backend import Tensor
 
 Shape: TypeAlias = tuple[int | None, ...]
-# queries [batch, n, width] -> contexts [batch, n, annotation width], alignments [batch, n, positions]
+# queries [batch, n, width] -> contexts [batch, n, features], alignments [batch, n, positions]
 Attend: TypeAlias = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 

@@ -1,3 +1,4 @@
+import pytest
 import sentencex
 
 from kerasnmt.text.sentences import sentence_starts
