@@ -95,7 +95,7 @@ def _search(model: Seq2Seq, info: Info, source: Tokens, positions: int) -> tuple
 
 
 def _write_row(buffer: tf.Tensor, index: tf.Tensor, row: tf.Tensor) -> tf.Tensor:
-    return ops.slice_update(buffer, tf.stack([index, 0, 0]), row[None])
+    return ops.slice_update(buffer, tf.stack([index, 0, 0]), tf.expand_dims(row, 0))
 
 
 def _scan(step: Callable[[Any, Any], tuple[Any, Any]], state: Any, inputs: Any, steps: Any) -> Any:

@@ -8,10 +8,10 @@ from keras import ops
 
 from kerasnmt import backend
 from kerasnmt.backend import Tensor
+from kerasnmt.search.likeliest import likeliest, pick
 from kerasnmt.search.scoring import normalized
 
 _NEVER = -1e9
-_LEAST_PROBABILITY = 1e-37
 
 
 class Hypotheses(NamedTuple):
@@ -87,25 +87,26 @@ def beam_search(
         time = old.time + 1
         # Only a hypothesis's `beam` likeliest tokens can enter the beam; one may be a refused end.
         width = min(beam + (not allow_empty), logits.shape[-1] or beam + 1)
-        only_first = ops.convert_to_tensor([0.0] + [_NEVER] * (width - 1))
-        options, tokens = _likeliest(logits, width, beam)  # [batch, beam, width]
+        only_first = ops.convert_to_tensor([[0.0] + [_NEVER] * (width - 1)])
+        options, tokens = likeliest(logits, width)  # [batch * beam, width]
         if not allow_empty:
             refused = ops.equal(tokens, ops.where(ops.equal(time, 1), end, -1))
             options = ops.where(refused, _NEVER, options)
 
         # A finished hypothesis competes unchanged, as its own single continuation.
-        live = 1 - old.finished
-        options = options * live[:, :, None] + only_first * old.finished[:, :, None]
-        totals = old.log_probabilities[:, :, None] + options
-        lengths = old.lengths + live
-        candidates = normalized(totals, lengths[:, :, None], length_penalty)
+        over, so_far, lengths = (
+            ops.reshape(x, (-1, 1)) for x in (old.finished, old.log_probabilities, old.lengths)
+        )
+        totals = so_far + options * (1 - over) + only_first * over
+        lengths = lengths + (1 - over)
+        candidates = normalized(totals, lengths, length_penalty)
         scores, chosen = ops.top_k(ops.reshape(candidates, (-1, beam * width)), beam)
 
         chosen = chosen + first_rows * width
         parents = chosen // width
-        tokens, totals = _pick(tokens, chosen), _pick(totals, chosen)
+        tokens, totals = pick(tokens, chosen), pick(totals, chosen)
         ended = ops.cast(ops.logical_or(ops.equal(tokens, end), time >= limits), "float32")
-        finished = ops.maximum(_pick(old.finished, parents), ended)
+        finished = ops.maximum(pick(old.finished, parents), ended)
 
         # A log probability only falls, so a live hypothesis does best to keep it to the limit.
         hope = normalized(totals, limits, length_penalty) + finished * _NEVER
@@ -117,7 +118,7 @@ def beam_search(
             state = keras.tree.map_structure(lambda x: backend.take_rows(x, rows), state)
         link = ops.stack([ops.reshape(tokens, (-1,)), rows], axis=1)
         return _Beam(
-            time, proceed, state, tokens, totals, scores, _pick(lengths, parents), finished,
+            time, proceed, state, tokens, totals, scores, pick(lengths, parents), finished,
             write(old.trail, old.time, link),
             [write(kept, old.time, ops.cast(alignment, "float32")) for kept in old.alignments],
         )  # fmt: skip
@@ -135,17 +136,6 @@ def beam_search(
         alignments=[] if positions is None else [ops.zeros((max_steps, batch * beam, positions))],
     )
     return _read_back(backend.while_loop(lambda now: now.proceed, extend, start), end, write)
-
-
-def _likeliest(logits: Tensor, count: int, beam: int) -> tuple[Tensor, Tensor]:
-    """Log probabilities and ids. The logarithm comes last, when only a few values are left."""
-    probabilities, tokens = ops.top_k(ops.softmax(ops.cast(logits, "float32")), count)
-    options = ops.log(ops.maximum(probabilities, _LEAST_PROBABILITY))
-    return ops.reshape(options, (-1, beam, count)), ops.reshape(tokens, (-1, beam, count))
-
-
-def _pick(values: Tensor, flat_indices: Tensor) -> Tensor:
-    return backend.take_rows(ops.reshape(values, (-1,)), flat_indices)
 
 
 def _read_back(last: _Beam, end: int, write: Callable[..., Tensor]) -> Hypotheses:
