@@ -9,7 +9,7 @@ from kerasnmt.training.lexicon import mutual_translations
 
 # Shares of the pairs, in each epoch.
 _LOWER_CASE = 0.05
-_NO_FULL_STOP = 0.06
+_NO_FULL_STOP = 0.15
 _SPANS = 0.10
 _SINGLE_WORDS = 0.05
 
