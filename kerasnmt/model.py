@@ -76,7 +76,9 @@ class Seq2Seq(keras.Model):
         self.readout.build((None, self.config.decoder_units + annotations[-1] + embedded[-1]))
 
     def call(self, inputs: tuple[Tensor, Tensor], training: bool = False) -> Tensor:
-        hidden, _ = self._force(*inputs, training)
+        # Under `tf.distribute`, `fit` first builds with the replicas' mean batch, in floats.
+        source_ids, target_ids = (ops.cast(ids, "int32") for ids in inputs)
+        hidden, _ = self._force(source_ids, target_ids, training)
         return self.embeddings.logits()(hidden)
 
     def search(
@@ -180,6 +182,13 @@ class Seq2Seq(keras.Model):
         kwargs.setdefault("jit_compile", not backend.ON_TENSORFLOW)
         loss = loss or TokenLoss(TrainingConfig().label_smoothing)
         super().compile(optimizer, loss, *args, **kwargs)
+
+    def compile_from_config(self, config: dict[str, Any]) -> None:
+        """Keras loads no optimizer for a model that has its own `compile`, unless told how."""
+        options = keras.saving.deserialize_keras_object(config)
+        options.pop("jit_compile", None)  # the file may come from the other back end
+        self.compile(**options)
+        self.optimizer.build(self.trainable_variables)
 
     def export(
         self, filepath: str | Path, format: str = "tflite", **options: Any
