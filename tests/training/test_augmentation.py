@@ -28,7 +28,9 @@ def varied(request):
         english = " ".join(ENGLISH[i] for i in chosen) + "."
         pairs.append((english, gap.join(words[i] for i in chosen[::-1]) + stop)[::order])
     corpus = kerasnmt.Corpus(pairs, source, target)
-    vocabulary = kerasnmt.Vocabulary.learn(corpus)
+    # With room to spare, so few characters would be joined into pieces of several words.
+    config = kerasnmt.TextConfig(vocabulary_size=None if gap else 1)
+    vocabulary = kerasnmt.Vocabulary.learn(corpus, config)
     encoded = EncodedCorpus(corpus, vocabulary)
     ids = Augmenter(encoded, vocabulary)([encoded[i] for i in range(len(encoded))] * 5, rng)
     texts = [tuple(vocabulary.decode(side).lower() for side in pair)[::order] for pair in ids]
