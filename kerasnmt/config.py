@@ -14,12 +14,10 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from kerasnmt.errors import InputError
 
 Share = Annotated[float, Field(ge=0, lt=1)]
-_settings = pydantic.dataclasses.dataclass(
-    frozen=True, kw_only=True, config=pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
-)
+_STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-@_settings
+@pydantic.dataclasses.dataclass(frozen=True, kw_only=True, config=_STRICT)
 class TextConfig:
     """How text becomes pieces. A vocabulary, and so every model and export, remembers it."""
 
@@ -29,7 +27,7 @@ class TextConfig:
     sentences: bool = True
 
 
-@_settings
+@pydantic.dataclasses.dataclass(frozen=True, kw_only=True, config=_STRICT)
 class ModelConfig:
     """The network. docs/configuration.md explains each choice."""
 
@@ -69,7 +67,7 @@ class ModelConfig:
             raise ValueError("tie_embeddings needs maxout_units equal to embedding_width")
 
 
-@_settings
+@pydantic.dataclasses.dataclass(frozen=True, kw_only=True, config=_STRICT)
 class TrainingConfig:
     """How the network is trained. None means that the value follows the corpus or machine."""
 
@@ -91,8 +89,6 @@ class TrainingConfig:
 @dataclass(frozen=True)
 class Config:
     """All settings of a run, in the three sections of a config file."""
-
-    __pydantic_config__ = pydantic.ConfigDict(extra="forbid")
 
     text: TextConfig = dataclasses.field(default_factory=TextConfig)
     model: ModelConfig = dataclasses.field(default_factory=ModelConfig)

@@ -70,8 +70,8 @@ class Vocabulary:
         facts = _measure(self.proto, *_sample(corpus, self.profile.protect_spans))
         for name in ("comfortable_bytes", "longest_pieces", "length_ratio"):
             facts[name] = max(facts[name], getattr(self.profile, name))
-        languages = {"source": corpus.source, "target": corpus.target}
-        return type(self)(self.proto, dataclasses.replace(self.profile, **languages, **facts))
+        facts |= {"source": corpus.source, "target": corpus.target}
+        return type(self)(self.proto, dataclasses.replace(self.profile, **facts))
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -118,7 +118,7 @@ class Vocabulary:
     @functools.cached_property
     def source_proto(self) -> bytes:
         """The SentencePiece model for sources: `proto` followed by the lower-case twins."""
-        model = sentencepiece_model_pb2.ModelProto.FromString(self.proto)
+        model = sentencepiece_model_pb2.ModelProto.FromString(self.proto)  # type: ignore[attr-defined]
         for twin, id_ in self._twins.items():
             model.pieces.add(piece=twin, score=model.pieces[id_].score - _TWIN_PENALTY)
         return model.SerializeToString()
