@@ -5,32 +5,45 @@ import random
 import keras
 
 import kerasnmt
+from kerasnmt.training import recipe
 
-SIZES = {
-    "embedding_width": 32,
-    "encoder_units": 24,
-    "attention_units": 24,
-    "decoder_units": 48,
-    "dropout": 0.0,
-}
+_SIZES = {"embedding_width": 32, "encoder_units": 24, "attention_units": 24, "decoder_units": 48}
 
 
 def corpora(spaced=True):
     """Training pairs, and 50 others."""
     rng = random.Random(0)
-    words = {"".join(rng.choices("abcdefgh", k=rng.randint(2, 5))) for _ in range(2000)}
+    words = {"".join(rng.choices("abcdefgh", k=rng.randint(2, 4))) for _ in range(2000)}
     gap = " " * spaced
     pairs = [(gap.join(word), gap.join(word[::-1])) for word in sorted(words)]
     return kerasnmt.Corpus(pairs, "forwards", "backwards").split(50)
 
 
-def trained(corpus, text, config, epochs):
+def small(preset="default", **choices):
+    """The preset at a size, and a rate, that suit the task."""
+    config = kerasnmt.Config.preset(preset)
+    model = _SIZES | {"maxout_units": config.model.maxout_units and 32, "dropout": 0.0} | choices
+    config = config.updated({"model": model})
+    _, rate = _recipe(config)
+    training = {"batch_sentences": 32, "augment": False, "learning_rate": rate}
+    return config.updated({"training": training})
+
+
+def _recipe(config):
+    """Epochs and rate. A fixed context learns more slowly than attention."""
+    if config.training.optimizer == "adadelta":
+        return 30, config.training.learning_rate
+    if config.model.attends:
+        return 10, 0.02
+    return (15 if config.model.context_every_step else 25), 0.007
+
+
+def trained(corpus, config):
     keras.utils.set_random_seed(0)
-    vocabulary = kerasnmt.Vocabulary.learn(corpus, text)
-    model = kerasnmt.Seq2Seq(vocabulary, config)
-    settings = kerasnmt.TrainingConfig(batch_sentences=32, augment=False)
-    batches = kerasnmt.batches(corpus, vocabulary, settings)
-    rate = keras.optimizers.schedules.CosineDecay(0.015, epochs * len(batches))
-    model.compile(keras.optimizers.Adam(rate, global_clipnorm=1.0))
+    vocabulary = kerasnmt.Vocabulary.learn(corpus, config.text)
+    model = kerasnmt.Seq2Seq(vocabulary, config.model)
+    batches = kerasnmt.batches(corpus, vocabulary, config.training)
+    epochs, _ = _recipe(config)
+    model.compile(recipe.optimizer(config.training, epochs * len(batches)))
     model.fit(batches, epochs=epochs, shuffle=False, verbose=0)
     return model

@@ -21,7 +21,7 @@ def corpora():
 
 @pytest.fixture(scope="module")
 def model(corpora):
-    return reversing.trained(corpora[0], None, kerasnmt.ModelConfig(**reversing.SIZES), epochs=8)
+    return reversing.trained(corpora[0], reversing.small())
 
 
 @pytest.fixture(scope="module")

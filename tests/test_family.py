@@ -1,0 +1,76 @@
+"""Every choice in the config gives a model that learns, reloads and exports."""
+
+import typing
+
+import numpy as np
+import pytest
+
+import kerasnmt
+from kerasnmt.config import PRESETS
+from tests import reversing
+
+# Between them these have every value: one for each kind of context, and the rest spread over them.
+COVERING = {
+    "additive": ("paper", {}),
+    "dot": ("default", {"context": "dot"}),
+    "bilinear": ("words", {"context": "bilinear", "initial_state": "input", "encoder_depth": 2}),
+    "last": ("encdec", {}),
+    "linear": ("default", {"context": "linear", "context_every_step": False, "cell": "gru"}),
+    "pooled": ("default", {"context": "pooled", "cell": "gru", "decoder_depth": 2}),
+}
+# The default with one change. `paper`, `encdec` and the dot product stand alone above.
+ALONE = {
+    "default": ("default", {}),
+    "characters": ("words", {}),
+    "gru": ("default", {"cell": "gru"}),
+    "deep encoder": ("default", {"encoder_depth": 3}),
+    "deep decoder": ("default", {"decoder_depth": 3}),
+    "forward only": ("default", {"bidirectional": False}),
+    "bilinear": ("default", {"context": "bilinear"}),
+    "last": ("default", {"context": "last"}),
+    "linear": ("default", {"context": "linear"}),
+    "pooled": ("default", {"context": "pooled"}),
+    "initial state only": ("default", {"context": "last", "context_every_step": False}),
+    "from the backward state": ("default", {"initial_state": "backward"}),
+    "from the first input": ("default", {"initial_state": "input"}),
+}
+
+
+@pytest.mark.parametrize(
+    ("preset", "choices"),
+    [pytest.param(*member, id=name) for name, member in COVERING.items()]
+    + [
+        pytest.param(*member, id=f"{name} alone", marks=pytest.mark.exhaustive)
+        for name, member in ALONE.items()
+    ],
+)
+def test_a_member_learns_reloads_and_agrees_with_its_exports(preset, choices, tmp_path):
+    config = reversing.small(preset, **choices)
+    corpus, unseen = reversing.corpora(spaced=config.text.units == "pieces")
+    sources, targets = zip(*unseen, strict=True)
+    model = reversing.trained(corpus, config)
+    model.save(tmp_path / "model.keras")
+
+    reloaded = kerasnmt.load(tmp_path / "model.keras").translate(sources)
+    texts = [one.text for one in reloaded]
+    for name, kind in [("model.tflite", "tflite"), ("served", "saved_model")]:
+        export = kerasnmt.load(model.export(tmp_path / name, kind, quantize="none"))
+        found = export.translate(sources)
+        assert [one.text for one in found] == texts
+        assert [one.score for one in found] == pytest.approx(
+            [one.score for one in reloaded], abs=1e-4
+        )
+    right = np.mean(np.equal(texts, targets))
+    assert right >= (0.9 if config.model.attends else 0.7)
+
+
+def test_the_covering_members_have_every_value():
+    assert {preset for preset, _ in COVERING.values()} == set(PRESETS)
+    configs = [reversing.small(preset, **choices) for preset, choices in COVERING.values()]
+    for section, kind in [("model", kerasnmt.ModelConfig), ("text", kerasnmt.TextConfig)]:
+        for name, hint in typing.get_type_hints(kind).items():
+            used = {getattr(getattr(config, section), name) for config in configs}
+            if hint is bool:
+                assert used == {False, True}, name
+            elif typing.get_origin(hint) is typing.Literal:
+                assert used == set(typing.get_args(hint)), name
