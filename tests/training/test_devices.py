@@ -21,7 +21,8 @@ def test_two_mirrored_devices_match_one_after_20_steps(tmp_path):
     assert "on 2 CPUs" in toy.finish(toy.start(*command, "--out", two, before=TWO_DEVICES))
     assert toy.step(two) == 20
     assert toy.distance(one, two) < 1e-4
-    assert toy.history(two, "loss") == pytest.approx(toy.history(one, "loss"), abs=2e-4)
+    # Keras weighs an epoch's batches by their rows, and only the mirrored ones have spare rows.
+    assert toy.history(two, "loss") == pytest.approx(toy.history(one, "loss"), rel=0.005)
 
 
 @pytest.mark.exhaustive
