@@ -1,9 +1,11 @@
 """The few primitives that differ between Keras's TensorFlow and JAX back ends."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 import keras
+import numpy as np
 
 Tensor: TypeAlias = Any
 # (step, state, inputs) -> outputs, where step(state, inputs[t]) = (state, outputs[t]).
@@ -104,21 +106,29 @@ def id_dataset(batches: Callable[[], Iterator[Any]], size: int) -> Any:
     Given a generator, Keras would infer shapes from two batches, and fix those that agree.
     `Dataset.from_generator` makes malloc return memory at once, which slows every step.
     """
-    current: Iterator[Any] = iter(())
+    # Under `tf.distribute`, a pass that `fit` has abandoned may still be prefetching.
+    passes: dict[int, Iterator[Any]] = {}
+    numbers = itertools.count()
 
-    def fetch(index: int) -> list[Any]:
-        nonlocal current
-        current = current if index else batches()
-        return tf.nest.flatten(next(current))
+    def fetch(number: int, index: int) -> list[Any]:
+        if index == 0:
+            passes[number] = batches()
+        return tf.nest.flatten(next(passes[number] if index < size - 1 else passes.pop(number)))
 
-    def batch(index: Tensor) -> Any:
-        arrays = tf.numpy_function(fetch, [index], [tf.int32] * 3)
-        source, inputs, outputs = (tf.ensure_shape(ids, [None, None]) for ids in arrays)
-        return (source, inputs), outputs
+    @tf.autograph.experimental.do_not_convert
+    def one_pass(_: Tensor) -> Any:
+        number = tf.numpy_function(lambda: np.int64(next(numbers)), [], tf.int64)
 
-    return (
-        tf.data.Dataset.range(size).map(tf.autograph.experimental.do_not_convert(batch)).prefetch(8)
-    )
+        @tf.autograph.experimental.do_not_convert
+        def batch(index: Tensor) -> Any:
+            arrays = tf.numpy_function(fetch, [number, index], [tf.int32] * 3)
+            source, inputs, outputs = (tf.ensure_shape(ids, [None, None]) for ids in arrays)
+            return (source, inputs), outputs
+
+        return tf.data.Dataset.range(size).map(batch)
+
+    dataset = tf.data.Dataset.range(1).flat_map(one_pass)
+    return dataset.apply(tf.data.experimental.assert_cardinality(size)).prefetch(8)
 
 
 def take_rows(values: Tensor, rows: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import kerasnmt
+from kerasnmt import backend
 from kerasnmt.text.vocabulary import BEGIN, END
 from kerasnmt.training import batching
 from kerasnmt.training.batching import BatchPlan, to_batch
@@ -105,3 +106,12 @@ def test_stock_fit_and_callbacks_take_batches_for_several_epochs(tmp_path):
     assert toy.history(tmp_path, "val_loss")[-1] < toy.history(tmp_path, "val_loss")[0]
     assert int(keras.saving.load_model(tmp_path / "stock.keras").optimizer.iterations) == 8 * 40
     assert (tmp_path / "best.keras").exists()
+
+
+def test_two_passes_at_once_do_not_take_each_other_s_batches():
+    def numbered():
+        return (to_batch([([number], [number])]) for number in range(40))
+
+    dataset = backend.id_dataset(numbered, 40)
+    seen = [(int(a[1][0, 0]), int(b[1][0, 0])) for a, b in zip(dataset, dataset, strict=True)]
+    assert seen == [(number, number) for number in range(len(dataset))]
