@@ -40,7 +40,7 @@ def fit(
     cluster: Cluster,
 ) -> None:
     """Train into the folder, starting from its newest checkpoint, or `parent`, or nothing."""
-    data = {"source": corpus.source, "target": corpus.target}
+    data: dict[str, Any] = {"source": corpus.source, "target": corpus.target}
     for name, pairs in (("training", corpus), ("validation", valid)):
         data |= {f"{name}_pairs": len(pairs), f"{name}_fingerprint": pairs.fingerprint()}
     checkpoint = read_newest(folder.checkpoints)
