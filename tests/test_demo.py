@@ -6,8 +6,8 @@ from kerasnmt.demo import dates, run_demo
 
 
 def test_dates_are_distinct_days_written_rightly():
-    pairs = dates.pairs(5000)
-    assert len({chinese.partition("星期")[0] for _, chinese in pairs}) == 5000
+    pairs = dates.pairs(30000)
+    assert len({chinese.partition("星期")[0] for _, chinese in pairs}) == 30000
     endings = {
         r"Dec\w* 21st": "年十二月二十一日",
         r"the 12th of Oct": "年十月十二日",

@@ -24,10 +24,12 @@ def test_every_kind_of_model_still_translates(name):
 
 def test_a_run_still_resumes(tmp_path, caplog):
     run = shutil.copytree(STORED / "run", tmp_path / "run")
+    config = json.loads((STORED / "config.json").read_text())
+    config["training"]["patience"] = 100  # it had stopped early
     with caplog.at_level("INFO", "kerasnmt"):
         kerasnmt.train(
             STORED / "pairs.tsv", source="de", target="en", out=run,
-            config=STORED / "config.json", epochs=41, resume=True,
+            config=config, epochs=41, resume=True,
         )  # fmt: skip
     assert "resumed at step 680" in caplog.text
     (translation,) = kerasnmt.load(run / "last.keras").translate(["Ein Hund läuft im Park."])

@@ -6,7 +6,8 @@ from kerasnmt import Corpus, TextConfig, Vocabulary
 from kerasnmt.text.normalize import normalize
 
 PAIRS = [
-    (f"Der {animal} {verb} hier.", f"那只{chinese}在这里{action}。")
+    (f"Der {animal}{ending} {verb} hier.", f"那只{chinese}在这里{action}。")
+    for ending in ("", ",", "chen", "s", "e")
     for animal, chinese in (("Hund", "狗"), ("Vogel", "鸟"), ("Fisch", "鱼"))
     for verb, action in (("schläft", "睡觉"), ("spielt", "玩"), ("frisst", "吃"))
 ]
