@@ -59,7 +59,7 @@ def main():
         model.compile(recipe.optimizer(config, len(groups)))
         ends = []
         clock = keras.callbacks.LambdaCallback(
-            on_train_batch_end=lambda *_, ends=ends: ends.append(time.perf_counter())
+            on_train_batch_end=lambda batch, logs, ends=ends: ends.append(time.perf_counter())
         )
         dataset = backend.id_dataset(lambda: map(to_batch, groups), len(groups))
         model.fit(dataset, callbacks=[clock], shuffle=False, verbose=0)
