@@ -45,7 +45,7 @@ def first_step(data: Path, source: str, out: Path) -> str:
 
     before_each(kerasnmt.Vocabulary, "learn", mark("import and read"))
     before_each(fitting.BatchPlan, "__init__", mark("vocabulary"))
-    before_each(fitting.Seq2Seq, "__init__", mark("encode"))
+    before_each(fitting.devices.Replicas, "__init__", mark("encode"))
     before_each(fitting.Progress, "on_train_batch_end", mark("build and trace"))
     kerasnmt.train(data, source=source, target="en", out=out, minutes=1e-9)  # stops after a step
 
