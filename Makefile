@@ -34,8 +34,9 @@ hosts: $(VENV)/.dev
 android: $(MODEL) | $(VENV)/.base
 	PYTHON=$(abspath $(BIN))/python android_demo/build.sh $(MODEL) build/kerasnmt-demo.apk
 
+# SAVE=1 stores the new outputs; the heat maps then need a Chinese font.
 notebooks: $(VENV)/.notebooks
-	PATH=$(abspath $(BIN)):$$PATH jupyter execute --inplace notebooks/*.ipynb
+	PATH=$(abspath $(BIN)):$$PATH python notebooks/execute.py $(if $(SAVE),--save)
 
 # TensorFlow Addons cannot be imported beside Keras 3. It needs Python 3.11.
 reference:
