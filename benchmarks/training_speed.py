@@ -9,23 +9,22 @@ from pathlib import Path
 
 import keras
 import numpy as np
-import tensorflow as tf
 
 import kerasnmt
 from kerasnmt import backend
-from kerasnmt.training import recipe
+from kerasnmt.training import devices, recipe
 from kerasnmt.training.batching import BatchPlan, to_batch
 
 WARM_UP, STEPS = 100, 150
 
 
 def peak_rate():
-    """The best of NumPy and TensorFlow on large matrices, in operations a second."""
+    """NumPy's best on large matrices, with every core, in operations a second."""
     matrix = np.random.default_rng(0).random((2048, 2048), "float32")
-    tensor, times = tf.constant(matrix), []
-    for product in 6 * [lambda: matrix @ matrix] + 6 * [lambda: tensor @ tensor]:
+    times = []
+    for _ in range(20):
         start = time.perf_counter()
-        product()
+        np.matmul(matrix, matrix)
         times.append(time.perf_counter() - start)
     return 2 * len(matrix) ** 3 / min(times)
 
@@ -45,6 +44,7 @@ def useful_operations(model, pairs):
 
 
 def main():
+    devices.share_cores()
     data = Path(os.environ["KERASNMT_DATA"], "multi30k/train")
     corpus = kerasnmt.Corpus.read(data, source="de", target="en")
     vocabulary, config = kerasnmt.Vocabulary.learn(corpus), kerasnmt.TrainingConfig()

@@ -1,6 +1,7 @@
 """Where training runs, in what precision, and how several devices share a batch."""
 
 import contextlib
+import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,19 @@ from kerasnmt import backend
 
 if backend.ON_TENSORFLOW:
     import tensorflow as tf
+
+
+def share_cores() -> None:
+    """Give each op half of the cores, unless the user has chosen or TensorFlow has started.
+
+    A step's products are small, so running two at once beats splitting each.
+    """
+    if not backend.ON_TENSORFLOW or "TF_NUM_INTRAOP_THREADS" in os.environ:
+        return
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if not tf.config.threading.get_intra_op_parallelism_threads():
+        with contextlib.suppress(RuntimeError):
+            tf.config.threading.set_intra_op_parallelism_threads(max(1, (cores or 1) // 2))
 
 
 def count() -> int:

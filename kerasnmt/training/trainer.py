@@ -87,8 +87,10 @@ def train(
 
         # Keras is imported only now, so that a mistake is reported at once.
         from kerasnmt.engines.keras_model import load_model
+        from kerasnmt.training.devices import share_cores
         from kerasnmt.training.fitting import fit
 
+        share_cores()
         parent = load_model(parent_path) if parent_path else None
         if parent:
             rate = base.training.learning_rate * _FINE_TUNING_RATE
