@@ -15,7 +15,7 @@ from kerasnmt import backend
 from kerasnmt.config import TrainingConfig
 from kerasnmt.corpus import Corpus
 from kerasnmt.padding import Batch, pad_pairs, round_up
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.text.vocabulary import PAD, Vocabulary
 from kerasnmt.training import devices, recipe
 from kerasnmt.training.augmentation import Augmenter
 from kerasnmt.training.cluster import Cluster
@@ -23,8 +23,9 @@ from kerasnmt.training.encoded import EncodedCorpus, Pair
 
 # Pairs are varied and sorted a pool at a time, which bounds the memory and the wait.
 _POOL_PAIRS = 16_000
-# oneDNN builds and keeps a kernel for each shape of matrix; round row counts make fewer.
+# oneDNN builds and keeps a kernel for each shape of matrix; round sizes make fewer.
 _ROW_STEP = 8
+_SOURCE_STEP = 4
 
 
 class BatchPlan:
@@ -82,9 +83,11 @@ class BatchPlan:
 
 
 def to_batch(pairs: list[Pair], replicas: int = 1, cluster: Cluster | None = None) -> Batch:
-    """This process's rows, padded tightly, or to one of a few shapes where each is compiled."""
+    """This process's rows, padded closely, or to one of a few shapes where each is compiled."""
     if backend.ON_TENSORFLOW and not backend.gpu_count() and replicas == 1:
-        return pad_pairs(pairs, None)
+        (source, inputs), outputs = pad_pairs(pairs, None)
+        spare = -source.shape[1] % _SOURCE_STEP
+        return (np.pad(source, [[0, 0], [0, spare]], constant_values=PAD), inputs), outputs
     cluster = cluster or Cluster()
     length = max(max(len(source), len(target) + 1) for source, target in pairs)
     rows = math.ceil(round_up(len(pairs)) / replicas) * replicas // cluster.size

@@ -15,16 +15,24 @@ if backend.ON_TENSORFLOW:
 
 
 def share_cores() -> None:
-    """Give each op half of the cores, unless the user has chosen or TensorFlow has started.
+    """Run two ops at once, each on half of the cores, unless the user has chosen otherwise.
 
-    A step's products are small, so running two at once beats splitting each.
+    A step's products are small, so running two at once beats splitting each. More at once would
+    cost memory: every thread that starts ops keeps its own oneDNN kernels.
     """
-    if not backend.ON_TENSORFLOW or "TF_NUM_INTRAOP_THREADS" in os.environ:
+    if not backend.ON_TENSORFLOW or tf.config.list_physical_devices("GPU"):
+        return
+    threading = tf.config.threading
+    if (
+        {"TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS"} & os.environ.keys()
+        or threading.get_intra_op_parallelism_threads()
+        or threading.get_inter_op_parallelism_threads()
+    ):
         return
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if not tf.config.threading.get_intra_op_parallelism_threads():
-        with contextlib.suppress(RuntimeError):
-            tf.config.threading.set_intra_op_parallelism_threads(max(1, (cores or 1) // 2))
+    with contextlib.suppress(RuntimeError):  # TensorFlow has already started
+        threading.set_intra_op_parallelism_threads(max(1, (cores or 1) // 2))
+        threading.set_inter_op_parallelism_threads(2)
 
 
 def count() -> int:
