@@ -69,6 +69,11 @@ def test_batches_are_sized_in_tokens_and_have_little_padding(plan):
     assert sum(real) > 0.8 * sum(ids.size for ids in targets)
 
 
+def test_sources_on_a_cpu_come_in_few_widths():
+    sources = [to_batch([([5] * length, [6])])[0][0].tolist() for length in range(1, 9)]
+    assert sources == [[[5] * n + [0] * ((4 if n <= 4 else 8) - n)] for n in range(1, 9)]
+
+
 @pytest.mark.parametrize("count", [1, 8, 13])
 def test_processes_pad_their_own_rows_to_one_shape(count):
     pairs = [([5] * (row + 1), [10 + row]) for row in range(count)]

@@ -1,9 +1,13 @@
+import functools
+import os
+
 import keras
 import numpy as np
 import pytest
 import tensorflow as tf
 
 from kerasnmt import backend, layers
+from kerasnmt.training import devices
 from tests.training import toy
 
 TWO_DEVICES = """
@@ -11,6 +15,23 @@ import tensorflow as tf
 halves = [tf.config.LogicalDeviceConfiguration()] * 2
 tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], halves)
 """
+
+
+@pytest.mark.parametrize(
+    ("variable", "expected"),
+    [("OTHER", {"intra": 4, "inter": 2}), ("TF_NUM_INTRAOP_THREADS", {})],
+)
+def test_two_ops_share_the_cores_unless_the_user_has_chosen(monkeypatch, variable, expected):
+    chosen = {}
+    for kind in ("intra", "inter"):
+        name, store = f"{kind}_op_parallelism_threads", functools.partial(chosen.__setitem__, kind)
+        monkeypatch.setattr(tf.config.threading, f"get_{name}", lambda: 0)
+        monkeypatch.setattr(tf.config.threading, f"set_{name}", store)
+    monkeypatch.setattr(tf.config, "list_physical_devices", lambda kind: [])
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr(os, "environ", {variable: "3"})
+    devices.share_cores()
+    assert chosen == expected
 
 
 def test_two_mirrored_devices_match_one_after_20_steps(tmp_path):
