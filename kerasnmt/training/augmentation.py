@@ -1,5 +1,6 @@
 """Variations on the training pairs, for the input that users give and corpora lack."""
 
+import itertools
 import random
 
 from kerasnmt.text.scripts import is_unspaced
@@ -8,18 +9,20 @@ from kerasnmt.training.encoded import EncodedCorpus, Pair
 from kerasnmt.training.lexicon import mutual_translations
 
 # Shares of the pairs, in each epoch.
-_LOWER_CASE = 0.05
+_LOWER_CASE = 0.08
 _NO_FULL_STOP = 0.15
 _SPANS = 0.10
-_SINGLE_WORDS = 0.05
+_SINGLE_WORDS = 0.08
+_PHRASES = 0.20
 
 _DIGITS = 0.25  # of the spans: a host of the bare file has no placeholders
 _LEXICON_TOKENS = 500_000
+_PHRASE_WORDS = 4
 _FULL_STOPS = {".", "。", "।", "۔", "։", "።"}
 
 
 class Augmenter:
-    """Teaches a model of sentences to take lower case, fragments, single words and spans."""
+    """Teaches a model of sentences to take lower case, phrases, single words and spans."""
 
     def __init__(self, corpus: EncodedCorpus, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
@@ -39,7 +42,9 @@ class Augmenter:
 
     def __call__(self, pairs: list[Pair], rng: random.Random) -> list[Pair]:
         count = round(_SINGLE_WORDS * len(pairs)) if self._entries else 0
-        return [self._vary(pair, rng) for pair in pairs + rng.choices(self._entries, k=count)]
+        words = rng.choices(self._entries, k=count)
+        phrases = [self._phrase(*pair, rng) for pair in pairs if rng.random() < _PHRASES]
+        return [self._vary(pair, rng) for pair in pairs + words + phrases if pair]
 
     def _vary(self, pair: Pair, rng: random.Random) -> Pair:
         vocabulary = self._vocabulary
@@ -62,13 +67,11 @@ class Augmenter:
     def _add_spans(self, source_ids: list[int], target_ids: list[int], rng: random.Random) -> Pair:
         """Put the same span on both sides, at a word and at its translation."""
         sides = self._words(source_ids), self._words(target_ids)
-        source, target = ([word.strip() for word in side] for side in sides)
-        anchors = [
-            (position, target.index(self._lexicon[word]))
-            for position, word in enumerate(source)
-            if source.count(word) == 1 and target.count(self._lexicon.get(word, "\0")) == 1
+        source, target = sides
+        anchors = self._anchors(source, target)
+        free = [
+            mark for mark in self._vocabulary.placeholders if mark not in map(str.strip, source)
         ]
-        free = [mark for mark in self._vocabulary.placeholders if mark not in source]
         count = min(rng.choice((1, 1, 2, 2, 3, 4)), len(anchors), len(free) // 2)
         for anchor in rng.sample(anchors, count):
             span, closing = free.pop(), free.pop()
@@ -88,6 +91,35 @@ class Augmenter:
             for side in sides:
                 side.insert(position, f" {free[-1]} ")
         return self._encode(*map("".join, sides))
+
+    def _phrase(
+        self, source_ids: list[int], target_ids: list[int], rng: random.Random
+    ) -> Pair | None:
+        """A few words that end at an anchor and start after one, on both sides alike.
+
+        A model that has only seen whole sentences fills a short one up by repeating itself.
+        """
+        source, target = self._words(source_ids), self._words(target_ids)
+        anchors = self._anchors(source, target)
+        found = []
+        for (i, j), (last_i, last_j) in itertools.combinations([(-1, -1), *anchors], 2):
+            size = last_i - i
+            if size > _PHRASE_WORDS or abs(last_j - j - size) > size // 2:
+                continue
+            sides = source[i + 1 : last_i + 1], target[j + 1 : last_j + 1]
+            closed = all((i < a <= last_i) == (j < b <= last_j) for a, b in anchors)
+            if closed and all(word.strip().isalpha() for side in sides for word in side):
+                found.append(sides)
+        return self._encode(*map("".join, rng.choice(found))) if found else None
+
+    def _anchors(self, *sides: list[str]) -> list[tuple[int, int]]:
+        """The places of each word and its translation, where both occur just once."""
+        source, target = ([word.strip() for word in side] for side in sides)
+        return [
+            (position, target.index(self._lexicon[word]))
+            for position, word in enumerate(source)
+            if source.count(word) == 1 and target.count(self._lexicon.get(word, "\0")) == 1
+        ]
 
     def _words(self, ids: list[int]) -> list[str]:
         """The text in words and other marks, each with the space before it."""

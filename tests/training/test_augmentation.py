@@ -62,6 +62,26 @@ def test_single_words_and_fragments_are_added(varied):
     assert not any(other.endswith((".", "。")) for other in bare)
 
 
+def test_phrases_are_cut_only_where_no_word_crosses_the_cut():
+    german, rng = OTHERS["de"][0], random.Random(0)
+    orders = [rng.sample(range(8), 6) for _ in range(400)]
+    pairs = [
+        (
+            " ".join(ENGLISH[i] for i in order) + ".",
+            " ".join(german[order[i]] for i in (0, 2, 1, 3, 4, 5)) + ".",
+        )
+        for order in orders
+    ]
+    corpus = kerasnmt.Corpus(pairs, "en", "de")
+    vocabulary = kerasnmt.Vocabulary.learn(corpus, kerasnmt.TextConfig(protect_spans=False))
+    encoded = EncodedCorpus(corpus, vocabulary)
+    ids = Augmenter(encoded, vocabulary)([encoded[i] for i in range(len(encoded))] * 3, rng)
+    texts = [[vocabulary.decode(side).rstrip(".").split() for side in pair] for pair in ids]
+    assert {len(source) for source, _ in texts} == {1, 2, 3, 4, 6}
+    for source, target in texts:
+        assert sorted(german[ENGLISH.index(word)] for word in source) == sorted(target)
+
+
 def test_the_lexicon_keeps_only_mutual_and_frequent_matches():
     pairs = [({"der", "Hund"}, {"the", "dog"}), ({"der", "Mann"}, {"the", "man"})] * 3
     pairs += [({"Köter"}, {"dog"})] * 3 + [({"selten"}, {"rare"}), (set(), {"nothing"})]
