@@ -22,6 +22,7 @@ from kerasnmt.search.scoring import normalized
 from kerasnmt.text import spans
 from kerasnmt.text.vocabulary import BEGIN, END, PAD, Vocabulary
 from kerasnmt.training.loss import TokenLoss
+from kerasnmt.training.recipe import RiseAndFall  # noqa: F401  (a saved optimizer may name it)
 
 _SPARE_STEPS = 8
 

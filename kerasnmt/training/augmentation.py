@@ -66,8 +66,7 @@ class Augmenter:
 
     def _add_spans(self, source_ids: list[int], target_ids: list[int], rng: random.Random) -> Pair:
         """Put the same span on both sides, at a word and at its translation."""
-        sides = self._words(source_ids), self._words(target_ids)
-        source, target = sides
+        source, target = sides = self._words(source_ids), self._words(target_ids)
         anchors = self._anchors(source, target)
         free = [
             mark for mark in self._vocabulary.placeholders if mark not in map(str.strip, source)
