@@ -74,12 +74,19 @@ class BatchPlan:
         count = np.arange(self._pool_steps + 1)
         edges = np.searchsorted(totals, totals[-1] * count / self._pool_steps, side="right")
         if not self._config.batch_sentences and len(pairs) >= 4 * _ROW_STEP * self._pool_steps:
-            edges[:-1] = np.round(edges[:-1] / _ROW_STEP) * _ROW_STEP
+            edges[:-1] = list(itertools.accumulate(edges[:-1].tolist(), _round_edge))
         # No batch is left empty, not even beside a pair that is longer than a whole batch.
         edges = np.maximum.accumulate(np.minimum(edges - count, len(pairs) - count[-1])) + count
         groups = [pairs[start:end] for start, end in itertools.pairwise(edges)]
         rng.shuffle(groups)
         return groups
+
+
+def _round_edge(start: int, end: int) -> int:
+    """Move a batch's end, so that it has 8, 16... 64, 80, 96... 128, 160... rows."""
+    rows = max(0, end - start)
+    step = max(_ROW_STEP, (1 << rows.bit_length()) // 8)
+    return start + round(rows / step) * step
 
 
 def to_batch(pairs: list[Pair], replicas: int = 1, cluster: Cluster | None = None) -> Batch:

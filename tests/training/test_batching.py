@@ -69,6 +69,17 @@ def test_batches_are_sized_in_tokens_and_have_little_padding(plan):
     assert sum(real) > 0.8 * sum(ids.size for ids in targets)
 
 
+def test_large_batches_come_in_few_heights(vocabulary):
+    rng = random.Random(0)
+    lines = [" ".join(rng.choices(list(toy.WORDS), k=rng.randint(1, 12))) for _ in range(4000)]
+    corpus = kerasnmt.Corpus([(line, line) for line in lines], "de", "en", clean=False)
+    made = BatchPlan(corpus, vocabulary, kerasnmt.TrainingConfig(augment=False, batch_tokens=700))
+    rows = [len(pairs) for pairs in take(made, 0, made.steps_per_epoch)]
+    allowed = {*range(8, 64, 8), *range(64, 128, 16), *range(128, 256, 32), *range(256, 513, 64)}
+    assert sum(rows) == 4000 and max(rows) > 128
+    assert sum(count not in allowed for count in rows) <= 1  # the one that takes the rest
+
+
 def test_sources_on_a_cpu_come_in_few_widths():
     sources = [to_batch([([5] * length, [6])])[0][0].tolist() for length in range(1, 9)]
     assert sources == [[[5] * n + [0] * ((4 if n <= 4 else 8) - n)] for n in range(1, 9)]
