@@ -13,8 +13,8 @@ from kerasnmt.text.spans import Span, mask
 
 # A sentence somewhat longer than those of training still does better whole than in halves.
 _SLACK = 2
-# Text pasted from a page has these between words, where no corpus does.
-_NO_BREAK_SPACE = re.compile(r"(?<=[^\W\d_])\u00a0(?=[^\W\d_])")
+# Text pasted from a page has these before words; a corpus has them only in French punctuation.
+_NO_BREAK_SPACE = re.compile(r"(?<![«‹])\u00a0(?=[^\W\d_])")
 _NEVER_CUT_BYTES = 100
 
 

@@ -61,7 +61,7 @@ export function modelInput(part, info) {
   let text = part.chars.join("");
   // "İ" alone would become two characters, and shift every position after it.
   if (isCapitals(part, info)) text = text.replaceAll("İ", "i").toLowerCase();
-  text = text.replace(/(?<=\p{L})\u00a0(?=\p{L})/gu, " ");
+  text = text.replace(/(?<![«‹])\u00a0(?=\p{L})/gu, " ");
   if (!part.spans.length) return text;
   let count = 0;
   return text.replaceAll(info.placeholders[0], () => info.placeholders[count++]);

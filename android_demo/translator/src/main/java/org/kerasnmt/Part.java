@@ -66,7 +66,7 @@ final class Part {
 
   /** What the model reads: a code point for each cell. "İ" alone would lower to two. */
   String modelInput() {
-    String text = masked().replaceAll("(?<=\\p{L})\u00a0(?=\\p{L})", " ");
+    String text = masked().replaceAll("(?<![\u00ab\u2039])\u00a0(?=\\p{L})", " ");
     return isCapitals() ? text.replace('İ', 'i').toLowerCase(Locale.ROOT) : text;
   }
 
