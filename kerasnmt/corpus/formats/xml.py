@@ -77,7 +77,7 @@ def _events(file: File) -> Iterator[tuple[str, Element]]:
                     _refuse_entities(file, dtd.iterentities() if dtd else (), element)
                 yield event, element
         except etree.XMLSyntaxError as error:
-            problem = error.msg.split(", ")[0]
+            problem = error.msg.split(", ")[0].strip()
             mend = "Export it again, or mend that line."
             if "depth" in error.msg:
                 mend = "The limit is 256 elements inside one another: check that each is closed."

@@ -114,12 +114,13 @@ def test_a_named_dtd_is_allowed_but_not_loaded(read, write):
     [
         ("", "line 1: is not valid XML"),
         ("<tmx>\n<body>&</body></tmx>", "line 2: is not valid XML"),
+        ("<tmx>a\0b</tmx>", r"is not valid XML \(.+\)\. Export"),
         (tmx({"en": "cheese", "de": "Käse"}).encode("cp1252"), "line 1.*--encoding"),
         ("<tmx>" + "<hi>" * 5000, "limit is 256"),
         ("<html/>", "root <html>"),
         ("<resources/>", "Give two files"),
     ],
-    ids=["empty", "ampersand", "encoding", "deep", "html", "alone"],
+    ids=["empty", "ampersand", "nul", "encoding", "deep", "html", "alone"],
 )
 def test_bad_xml_gets_a_message(read, content, message):
     with pytest.raises(InputError, match=message):
