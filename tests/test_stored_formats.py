@@ -29,9 +29,10 @@ def test_a_run_still_resumes(tmp_path, caplog):
     with caplog.at_level("INFO", "kerasnmt"):
         kerasnmt.train(
             STORED / "pairs.tsv", source="de", target="en", out=run,
-            config=config, epochs=41, resume=True,
+            config=config, epochs=41, resume=True, minutes=1e-9,  # one more step
         )  # fmt: skip
     assert "resumed at step 680" in caplog.text
+    assert (run / "checkpoints/step-000000681.npz").exists()
     (translation,) = kerasnmt.load(run / "last.keras").translate(["Ein Hund läuft im Park."])
     assert translation.text == "A dog runs in the park."
 
