@@ -1,6 +1,6 @@
 """Attention against a fixed vector on Multi30k, German to English, at equal widths and training.
 
-    python benchmarks/context_kinds.py lengths runs/lengths --plot docs/attention-by-length.png
+    python benchmarks/context_kinds.py lengths runs/lengths --plot runs/attention-by-length.png
     python benchmarks/context_kinds.py table runs/kinds
 
 KERASNMT_DATA names the folder that holds multi30k/. Run a command again to resume it.
