@@ -18,6 +18,7 @@ from kerasnmt.layers.embeddings import Embeddings
 from kerasnmt.layers.initial_state import InitialState
 from kerasnmt.layers.readout import MaxoutReadout, NormalizedReadout
 from kerasnmt.search import Hypotheses, beam_search
+from kerasnmt.search.placeholders import NEVER, PlaceholderGuide
 from kerasnmt.search.scoring import normalized
 from kerasnmt.text import spans
 from kerasnmt.text.vocabulary import BEGIN, END, PAD, Vocabulary
@@ -89,13 +90,22 @@ class Seq2Seq(keras.Model):
         return ops.not_equal(inputs[1], PAD)
 
     def search(
-        self, source_ids: Tensor, beam: int = DEFAULT_BEAM, scan: Scan | None = None, **options: Any
+        self,
+        source_ids: Tensor,
+        beam: int = DEFAULT_BEAM,
+        scan: Scan | None = None,
+        *,
+        placeholders: bool = True,
+        **options: Any,
     ) -> Hypotheses:
-        """Translate ids, `[batch, positions]`. The options are those of `beam_search`."""
+        """Translate ids, `[batch, positions]`. The options are those of `beam_search`.
+
+        `placeholders=False` writes none, which is quicker where the sources have none.
+        """
         annotations, mask, first_state = self._encode(source_ids, False, scan or backend.scan)
         cell = self.decoder.cell
         project, advance = cell.projection(), cell.bind(annotations, mask, beam)
-        logits = self.embeddings.logits(self._unwritable())
+        logits = self.embeddings.logits(self._unwritable(placeholders))
 
         def step(tokens: Tensor, state: Any) -> tuple[Tensor, Any, Tensor]:
             embedded = self.embeddings.target(tokens)
@@ -103,11 +113,13 @@ class Seq2Seq(keras.Model):
             hidden = self.readout(ops.concatenate([output, embedded], axis=-1))
             return logits(hidden), state, alignment
 
+        begun: tuple[Any, Any] = step, cell.start(first_state)
+        if placeholders and self.vocabulary.placeholders:
+            begun = PlaceholderGuide(self.vocabulary).search(*begun, source_ids)
         longest = self.info().max_target_pieces
         steps = self._step_limit(ops.shape(source_ids)[1])
         return beam_search(
-            step,
-            cell.start(first_state),
+            *begun,
             ops.minimum(self._step_limit(ops.sum(ops.cast(mask, "int32"), axis=1)), longest),
             max_steps=min(steps, longest)
             if isinstance(steps, int)
@@ -125,6 +137,8 @@ class Seq2Seq(keras.Model):
         """The score that `search` would give each target, and its alignments."""
         hidden, alignments = self._force(source_ids, target_input_ids, False)
         logits = ops.cast(self.embeddings.logits(self._unwritable())(hidden), "float32")
+        if self.vocabulary.placeholders:
+            logits += PlaceholderGuide(self.vocabulary).forced(source_ids, target_input_ids)
         losses = ops.sparse_categorical_crossentropy(target_output_ids, logits, from_logits=True)
         real = ops.cast(ops.not_equal(target_output_ids, PAD), "float32")
         total, length = -ops.sum(losses * real, axis=1), ops.sum(real, axis=1)
@@ -161,9 +175,11 @@ class Seq2Seq(keras.Model):
         eighths = math.ceil(8 * self.vocabulary.profile.length_ratio)
         return source_pieces * eighths // 8 + _SPARE_STEPS
 
-    def _unwritable(self) -> np.ndarray:
+    def _unwritable(self, placeholders: bool = True) -> np.ndarray:
         bias = np.zeros(len(self.vocabulary), "float32")
-        bias[self.vocabulary.unwritable_ids] = -1e4
+        bias[self.vocabulary.unwritable_ids] = NEVER
+        if not placeholders:
+            bias[list(self.vocabulary.placeholder_ids)] = NEVER
         return bias
 
     def info(self, beam: int = DEFAULT_BEAM) -> Info:

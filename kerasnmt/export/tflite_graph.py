@@ -14,6 +14,7 @@ from kerasnmt.export.tokenizer import Tokenizer, Tokens
 from kerasnmt.model import Seq2Seq
 
 # Attention does work for every position, padding too, so most sentences get a smaller search.
+# That one also leaves out the counting of placeholders.
 _SHORT_PIECES = 32
 _BYTES_PER_PIECE = 8
 
@@ -32,13 +33,15 @@ class TextToText(tf.Module):
             source = tokenize(text)
             search = functools.partial(_search, model, info, source)
             if info.max_source_pieces > _SHORT_PIECES:
+                marks = vocabulary.placeholder_ids
+                marked = tf.reduce_any((source.ids >= marks.start) & (source.ids < marks.stop))
                 found = tf.cond(
-                    source.length <= _SHORT_PIECES,
-                    lambda: search(_SHORT_PIECES),
-                    lambda: search(info.max_source_pieces),
+                    (source.length <= _SHORT_PIECES) & ~marked,
+                    lambda: search(_SHORT_PIECES, placeholders=False),
+                    lambda: search(info.max_source_pieces, placeholders=True),
                 )
             else:
-                found = search(info.max_source_pieces)
+                found = search(info.max_source_pieces, placeholders=True)
             ids, length, score, complete, attention = found
             target = detokenize(ids, length)
             cut = tf.cast(target.overflowed | ~complete, tf.int32) * Status.OUTPUT_LIMIT.value
@@ -68,7 +71,9 @@ def _signature(function: Callable[[tf.Tensor], Any], name: str, size: int) -> An
     )
 
 
-def _search(model: Seq2Seq, info: Info, source: Tokens, positions: int) -> tuple[tf.Tensor, ...]:
+def _search(
+    model: Seq2Seq, info: Info, source: Tokens, positions: int, placeholders: bool
+) -> tuple[tf.Tensor, ...]:
     """Search over the first `positions` pieces, and pad the results to the file's sizes."""
     # Made inside the branch: the converter would hand outer constants in as mere inputs.
     with tf.init_scope():
@@ -79,6 +84,7 @@ def _search(model: Seq2Seq, info: Info, source: Tokens, positions: int) -> tuple
             source.ids[None, :positions],
             info.beam,
             scan=functools.partial(_scan, steps=source.length),
+            placeholders=placeholders,
             positions=positions,
             write=_write_row,
         )

@@ -110,10 +110,14 @@ class Vocabulary:
 
     @functools.cached_property
     def placeholders(self) -> str:
-        """The characters that stand in for protected spans. Their ids follow END."""
+        """The characters that stand in for protected spans."""
         return "".join(piece for piece in self.pieces if piece in spans.PLACEHOLDERS) * (
             self.profile.protect_spans
         )
+
+    @property
+    def placeholder_ids(self) -> range:
+        return range(END + 1, END + 1 + len(self.placeholders))
 
     @functools.cached_property
     def source_proto(self) -> bytes:

@@ -58,7 +58,7 @@ class Augmenter:
             target = target[:-1] if len(target) > 1 and self._is_stop[target[-1]] else target
 
         # Renumbering gives the last placeholder as much practice as the first.
-        marks = range(END + 1, END + 1 + len(vocabulary.placeholders))
+        marks = vocabulary.placeholder_ids
         if min(source) in marks:
             renamed = dict(zip(marks, rng.sample(marks, len(marks)), strict=True))
             source, target = ([renamed.get(id_, id_) for id_ in side] for side in (source, target))

@@ -15,7 +15,13 @@ from kerasnmt.export.verification import VerificationError
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/fixtures/v1"
-SENTENCES = ["Ein Hund läuft im Park.", "Eine Frau sitzt oft am Strand.", "我", "Hund " * 50 + "."]
+SENTENCES = [
+    "Ein Hund läuft im Park.",
+    "Eine Frau sitzt oft am Strand.",
+    "Ein \ue001 Hund läuft \ue000 im \ue002 Park.",
+    "我",
+    "Hund " * 50 + ".",
+]
 
 
 @pytest.fixture(scope="module")
