@@ -1,5 +1,6 @@
 """The few primitives that differ between Keras's TensorFlow and JAX back ends."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
@@ -90,6 +91,24 @@ def compile_over_ids(model: keras.Model, function: Callable[..., Any], count: in
             return function(*ids)
 
     return lambda *ids: stateless([weight.value for weight in model.weights], *ids)
+
+
+def trace_training_once(model: keras.Model) -> None:
+    """Make `fit` run every batch through one graph, which has the data set's open shapes.
+
+    Keras traces the first batches with their own shapes. Those graphs round differently, so a
+    resumed run would drift from an undisturbed one.
+    """
+    if not ON_TENSORFLOW or model.run_eagerly:
+        return
+    model.make_train_function()
+    stock = model.train_function
+
+    @functools.cache
+    def graph(spec: Any) -> Any:
+        return tf.function(lambda batch: stock([batch]), input_signature=[spec], autograph=False)
+
+    model.train_function = lambda batches: graph(batches.element_spec)(next(batches))
 
 
 def sum_over_replicas(value: Tensor) -> Tensor:

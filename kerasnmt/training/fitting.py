@@ -77,6 +77,7 @@ def fit(
         )
         model.optimizer.build(model.trainable_variables)
     replicas.clip_together(model.optimizer)
+    backend.trace_training_once(model)
 
     average = WeightAverage(model, settings.average_weights)
     validation = BleuCallback(

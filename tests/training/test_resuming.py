@@ -143,12 +143,17 @@ numpy.savez = savez_and_die
 """
 
 
-def test_sigkill_during_a_save_loses_nothing(undisturbed, tmp_path):
-    run = tmp_path / "run"
-    command = toy.arguments(tmp_path, toy.settings(epochs=2, checkpoint_minutes=1e-9))
+def test_sigkill_during_a_save_loses_nothing(tmp_path):
+    run, calm = tmp_path / "run", tmp_path / "calm"
+    # Batches differ in shape, so that a graph traced for the first one would show in the rounding.
+    pairs = [
+        tuple(" ".join([side] * (1 + index % 3)) for side in pair)
+        for index, pair in enumerate(toy.TRAINING)
+    ]
+    command = toy.arguments(tmp_path, toy.settings(epochs=2, checkpoint_minutes=1e-9), pairs)
+    toy.finish(toy.start(*command, "--out", calm))
     toy.finish(toy.start(*command, "--out", run, before=KILLED_IN_A_SAVE), -signal.SIGKILL)
     assert list(run.rglob(".partial-*"))
     assert "resumed at step 4" in toy.finish(toy.start(*command, "--out", run))
     assert not list(run.rglob(".partial-*"))
-    # The other run was not traced, so it rounds differently.
-    assert toy.distance(run, undisturbed) < 1e-4
+    assert_same_run(run, calm)
