@@ -1,7 +1,7 @@
 """Alignment error on the gold Hansards links of Och and Ney (2000).
 
     python benchmarks/alignment.py prepare build/hansards
-    kerasnmt train build/hansards/train --source fr --target en --out runs/hansards
+    kerasnmt train build/hansards/train --source fr --target en --epochs 1 --out runs/hansards
     python benchmarks/alignment.py score runs/hansards
 
 Either direction can be scored. KERASNMT_DATA names the folder that holds hansards/.
@@ -85,13 +85,14 @@ def gold_set(source: str) -> tuple[list[tuple[str, str]], list[Gold]]:
 
 
 @app.command()
-def score(model: Path) -> None:
+def score(model: Path, posterior: bool = True) -> None:
     """Choose how to read links on the first 100 gold pairs, and report on the other 347."""
     translator = kerasnmt.load(model)
     pairs, gold = gold_set(translator.info.source)
     weights = [
         word_weights(
-            attention_of(one), words(one.source, tokenized=True), words(one.text, tokenized=True)
+            attention_of(one, posterior=posterior),
+            *(words(text, tokenized=True) for text in (one.source, one.text)),
         )
         for one in translator.score(pairs)
     ]

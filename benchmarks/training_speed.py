@@ -35,7 +35,9 @@ def useful_operations(model, pairs):
 
     keys = size([model.decoder.cell.attention.key_kernel])
     per_source = size(model.encoder.weights) + keys
-    per_target = size([*model.decoder.weights, *model.readout.weights, model.embeddings.tables[-1]])
+    per_target = size(
+        [*model.decoder.weights, *model.readout.weights, model.embeddings.output_table]
+    )
     per_link = model.config.attention_units + model.encoder.width
     return 6 * sum(
         len(s) * per_source + (len(t) + 1) * (per_target - keys + len(s) * per_link)

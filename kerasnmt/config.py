@@ -47,6 +47,7 @@ class ModelConfig:
     conditional_decoder: bool = True
     maxout_units: PositiveInt | None = None  # None: a normalised linear readout
     dropout: Share = 0.2
+    token_dropout: Share = 0.0
     length_penalty: NonNegativeFloat = 1.0
 
     @property
@@ -80,6 +81,7 @@ class TrainingConfig:
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 0.1
     label_smoothing: Share = 0.1
+    consistency: NonNegativeFloat = 0.0
     average_weights: bool = True
     augment: bool = True
     precision: Literal["float32", "mixed_bfloat16", "mixed_float16"] | None = None

@@ -19,13 +19,14 @@ from kerasnmt.layers.initial_state import InitialState
 from kerasnmt.layers.readout import MaxoutReadout, NormalizedReadout
 from kerasnmt.search import Hypotheses, beam_search
 from kerasnmt.search.placeholders import NEVER, PlaceholderGuide
-from kerasnmt.search.scoring import normalized
+from kerasnmt.search.scoring import length_divisor
 from kerasnmt.text import spans
 from kerasnmt.text.vocabulary import BEGIN, END, PAD, Vocabulary
 from kerasnmt.training.loss import TokenLoss
 from kerasnmt.training.recipe import RiseAndFall  # noqa: F401  (a saved optimizer may name it)
 
 _SPARE_STEPS = 8
+_LOOKAHEAD = 2  # steps; a longer wait for a better hypothesis gains no BLEU
 
 
 @keras.saving.register_keras_serializable("kerasnmt")
@@ -33,7 +34,7 @@ class Seq2Seq(keras.Model):
     """An encoder, attention and a decoder, with the vocabulary that they read and write.
 
     Called with `(source_ids, target_input_ids)`, both padded on the right with 0, it returns
-    logits, `[batch, steps, pieces]`. It trains with the stock `compile` and `fit`.
+    logits, `[batch, steps, vocabulary.target_size]`. It trains with the stock `compile` and `fit`.
     """
 
     def __init__(
@@ -47,8 +48,8 @@ class Seq2Seq(keras.Model):
         readout = MaxoutReadout if config.maxout_units else NormalizedReadout
         self.readout = readout(config.maxout_units or config.embedding_width, **policy)
         self.embeddings = Embeddings(
-            len(vocabulary), config.embedding_width, self.readout.units, config.tie_embeddings,
-            **policy,
+            len(vocabulary), vocabulary.target_size, config.embedding_width, self.readout.units,
+            config.tie_embeddings, **policy,
         )  # fmt: skip
         self.encoder = layers.Encoder(
             config.encoder_units, config.cell, config.encoder_depth, config.bidirectional,
@@ -67,6 +68,7 @@ class Seq2Seq(keras.Model):
             **policy,
         )  # fmt: skip
         self.drop = keras.layers.Dropout(config.dropout, **policy)
+        self.drop_tokens = keras.layers.Dropout(config.token_dropout, (None, None, 1), **policy)
         self.build()
 
     def build(self, input_shape: Any = None) -> None:
@@ -82,7 +84,7 @@ class Seq2Seq(keras.Model):
     def call(self, inputs: tuple[Tensor, Tensor], training: bool = False) -> Tensor:
         # Under `tf.distribute`, `fit` first builds with the replicas' mean batch, in floats.
         source_ids, target_ids = (ops.cast(ids, "int32") for ids in inputs)
-        hidden, _ = self._force(source_ids, target_ids, training)
+        hidden, *_ = self._force(source_ids, target_ids, training)
         return self.embeddings.logits()(hidden)
 
     def compute_mask(self, inputs: tuple[Tensor, Tensor], previous_mask: Any) -> Tensor:
@@ -118,9 +120,10 @@ class Seq2Seq(keras.Model):
             begun = PlaceholderGuide(self.vocabulary).search(*begun, source_ids)
         longest = self.info().max_target_pieces
         steps = self._step_limit(ops.shape(source_ids)[1])
+        pieces = ops.sum(ops.cast(mask, "int32"), axis=1)
         return beam_search(
             *begun,
-            ops.minimum(self._step_limit(ops.sum(ops.cast(mask, "int32"), axis=1)), longest),
+            ops.where(pieces > 0, ops.minimum(self._step_limit(pieces), longest), 1),
             max_steps=min(steps, longest)
             if isinstance(steps, int)
             else ops.minimum(steps, longest),
@@ -128,29 +131,42 @@ class Seq2Seq(keras.Model):
             end=END,
             beam=beam,
             length_penalty=self.config.length_penalty,
+            lookahead=_LOOKAHEAD,
             **options,
         )
 
     def score(
         self, source_ids: Tensor, target_input_ids: Tensor, target_output_ids: Tensor
-    ) -> tuple[Tensor, Tensor]:
-        """The score that `search` would give each target, and its alignments."""
-        hidden, alignments = self._force(source_ids, target_input_ids, False)
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """The score that `search` would give each target, its attention, and the posterior.
+
+        Attention is spent before a piece is chosen. The posterior is `p(j | y_i)`: attention,
+        weighted by how well each annotation alone predicts the piece that was in fact written.
+        """
+        hidden, alignments, annotations = self._force(source_ids, target_input_ids, False)
         logits = ops.cast(self.embeddings.logits(self._unwritable())(hidden), "float32")
         if self.vocabulary.placeholders:
             logits += PlaceholderGuide(self.vocabulary).forced(source_ids, target_input_ids)
         losses = ops.sparse_categorical_crossentropy(target_output_ids, logits, from_logits=True)
         real = ops.cast(ops.not_equal(target_output_ids, PAD), "float32")
         total, length = -ops.sum(losses * real, axis=1), ops.sum(real, axis=1)
-        return normalized(total, length, self.config.length_penalty), ops.cast(
-            alignments, "float32"
-        )
+        attention = ops.cast(alignments, "float32")
+        joint = attention * self._evidence(annotations, target_output_ids)
+        posterior = joint / ops.maximum(ops.sum(joint, axis=-1, keepdims=True), 1e-30)
+        return total / length_divisor(length, self.config.length_penalty), attention, posterior
+
+    def _evidence(self, annotations: Tensor, target_ids: Tensor) -> Tensor:
+        """`p(y_i | h_j)`, `[batch, steps, positions]`: the output with no state and no input."""
+        around = [self.config.decoder_units, self.config.embedding_width]
+        hidden = self.readout(ops.pad(annotations, [[0, 0], [0, 0], around]))
+        probabilities = ops.softmax(ops.cast(self.embeddings.logits()(hidden), "float32"))
+        return ops.take_along_axis(ops.swapaxes(probabilities, 1, 2), target_ids[:, :, None], 1)
 
     def _encode(
         self, source_ids: Tensor, training: bool, scan: Scan | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         mask = ops.not_equal(source_ids, PAD)
-        embedded = self.embeddings.source(source_ids)
+        embedded = self.drop_tokens(self.embeddings.source(source_ids), training=training)
         if scan is None:
             annotations = self.encoder(embedded, mask=mask, training=training)
         else:
@@ -160,23 +176,24 @@ class Seq2Seq(keras.Model):
 
     def _force(
         self, source_ids: Tensor, target_ids: Tensor, training: bool
-    ) -> tuple[Tensor, Tensor]:
-        """Feed the decoder the given targets; return the readout's output and the alignments."""
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Feed the decoder given targets; return the readout's output, alignments, annotations."""
         annotations, mask, first_state = self._encode(source_ids, training)
-        embedded = self.drop(self.embeddings.target(target_ids), training=training)
+        embedded = self.drop_tokens(self.embeddings.target(target_ids), training=training)
+        embedded = self.drop(embedded, training=training)
         outputs, alignments = self.decoder(
             embedded, annotations, first_state, annotations_mask=mask
         )
         outputs = self.drop(outputs, training=training)
         hidden = self.readout(ops.concatenate([outputs, embedded], axis=-1))
-        return self.drop(hidden, training=training), alignments
+        return self.drop(hidden, training=training), alignments, annotations
 
     def _step_limit(self, source_pieces: Any) -> Any:
         eighths = math.ceil(8 * self.vocabulary.profile.length_ratio)
         return source_pieces * eighths // 8 + _SPARE_STEPS
 
     def _unwritable(self, placeholders: bool = True) -> np.ndarray:
-        bias = np.zeros(len(self.vocabulary), "float32")
+        bias = np.zeros(self.vocabulary.target_size, "float32")
         bias[self.vocabulary.unwritable_ids] = NEVER
         if not placeholders:
             bias[list(self.vocabulary.placeholder_ids)] = NEVER

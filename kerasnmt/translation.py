@@ -58,13 +58,17 @@ class Translation:
 
         It is built on first use, since its size is the square of the text's.
         """
+        return self._joined_alignment(posterior=False)
+
+    def _joined_alignment(self, posterior: bool) -> TextAlignment | None:
         blocks = []
         source_ranges: list[Range] = []
         target_ranges: list[Range] = []
         for trace in self._traces:
             if (found := trace.hypothesis.alignment) is None:
                 return None
-            blocks.append((len(target_ranges), len(source_ranges), found.weights))
+            block = found.posterior if posterior and found.posterior is not None else found.weights
+            blocks.append((len(target_ranges), len(source_ranges), block))
             source_ranges += trace.source.ranges(found.source_ends)
             target_ranges += trace.target.ranges(found.target_ends)
         weights = np.zeros((len(target_ranges), len(source_ranges)), np.float32)

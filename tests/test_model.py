@@ -68,11 +68,25 @@ def test_scoring_a_translation_gives_the_score_and_alignment_of_search(model, se
     sources = [source * 2 for source, _ in pairs]
     found = search(pad(sources))
     inputs, outputs = pad_pairs(list(zip(sources, best(found), strict=True)), None)
-    scores, alignments = map(np.asarray, model.score(*inputs, outputs))
+    scores, alignments, _ = map(np.asarray, model.score(*inputs, outputs))
     assert np.all(found.complete[:, 0])
     assert_allclose(scores, found.scores[:, 0], atol=1e-5)
     for row, length in enumerate(np.asarray(found.lengths)[:, 0]):
         assert_allclose(alignments[row, :length], found.alignments[row, :length], atol=1e-5)
+
+
+def test_the_posterior_is_attention_times_each_annotations_evidence(model, pairs):
+    inputs, outputs = pad_pairs(pairs, None)
+    _, attention, posterior = map(np.asarray, model.score(*inputs, outputs))
+    annotations = np.asarray(model.encoder(model.embeddings.source(inputs[0]), mask=inputs[0] > 0))
+    kernel, bias, scale = model.readout.get_weights()
+    hidden = annotations @ kernel[model.config.decoder_units :][: annotations.shape[-1]] + bias
+    hidden = scale * hidden / np.sqrt(np.mean(hidden**2, axis=-1, keepdims=True) + 1e-6)
+    table, _, output_bias = model.embeddings.get_weights()
+    odds = np.exp(hidden @ table.T + output_bias)
+    for row, pieces in enumerate(outputs):
+        joint = attention[row] * (odds[row][:, pieces].T / odds[row].sum(axis=1))
+        assert_allclose(posterior[row], joint / joint.sum(axis=1, keepdims=True), atol=1e-4)
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +135,7 @@ def test_the_paper_preset_computes_the_appendix_of_the_paper(model):
     paper = equations.randomize(kerasnmt.Seq2Seq(model.vocabulary, config))
     source, target = [9, 20, 7, 31], [2, 11, 40]
 
-    source_table, target_table, w_o, b_o = paper.embeddings.get_weights()
+    target_table, source_table, w_o, b_o = paper.embeddings.get_weights()
     x, y = source_table[source] * 6**0.5, target_table[target] * 6**0.5  # stored smaller
 
     def read(inputs, layer):

@@ -31,8 +31,8 @@ def test_a_run_still_resumes(tmp_path, caplog):
             STORED / "pairs.tsv", source="de", target="en", out=run,
             config=config, epochs=41, resume=True, minutes=1e-9,  # one more step
         )  # fmt: skip
-    assert "resumed at step 680" in caplog.text
-    assert (run / "checkpoints/step-000000681.npz").exists()
+    assert "resumed at step 720" in caplog.text
+    assert (run / "checkpoints/step-000000721.npz").exists()
     (translation,) = kerasnmt.load(run / "last.keras").translate(["Ein Hund läuft im Park."])
     assert translation.text == "A dog runs in the park."
 

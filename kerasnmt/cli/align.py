@@ -43,9 +43,12 @@ def align(
     encoding: options.Encoding = "utf-8",
 ) -> None:
     """Print each source, its target and their word links, such as 0-0 1-2 2-1, as TSV."""
-    from kerasnmt import Corpus, load
-    from kerasnmt.evaluation.links import format_links, links_of
+    from kerasnmt import Corpus
+    from kerasnmt.engines import open_engine
+    from kerasnmt.engines.protocol import ScoringEngine
+    from kerasnmt.evaluation.links import WithPosterior, format_links, links_of
     from kerasnmt.text.lines import read_blocks
+    from kerasnmt.translator import Translator
 
     if text and pairs:
         raise InputError("Give either TEXT or --pairs, not both.")
@@ -53,7 +56,10 @@ def align(
         from kerasnmt.evaluation.figures import image_format
 
         image_format(plot)
-    translator = load(model, beam=beam)
+    engine = open_engine(model, beam)
+    if isinstance(engine, ScoringEngine) and not pairs:
+        engine = WithPosterior(engine)
+    translator = Translator(engine)
 
     blocks: Iterable[list[Translation]]
     if pairs:

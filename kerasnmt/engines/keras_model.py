@@ -79,12 +79,10 @@ class KerasEngine:
             ids = [(vocabulary.encode_source(s) or [0], vocabulary.encode(t)) for s, t in group]
             length = max(max(len(source), len(target) + 1) for source, target in ids)
             inputs, outputs = pad_pairs(ids, _shape(len(ids), length))
-            scores, weights = self._run(self._score, *inputs, outputs)
+            found = zip(group, ids, *self._run(self._score, *inputs, outputs), strict=False)
             return [
-                Hypothesis(target, float(score), Status.COMPLETE, self._align(source, row, pair[1]))
-                for (source, target), pair, score, row in zip(
-                    group, ids, scores, weights, strict=False
-                )
+                Hypothesis(text, float(score), Status.COMPLETE, self._align(source, pair[1], *maps))
+                for (source, text), pair, score, *maps in found
             ]
 
         return in_batches(pairs, lambda pair: len("".join(pair).encode()), _BATCH_TOKENS, work)
@@ -143,18 +141,19 @@ class KerasEngine:
             or len(sentence.encode()) > self.info.max_source_bytes
         ):
             status = Status.SOURCE_TOO_LONG
-        alignment = None if rank else self._align(sentence, found.alignments[row], ids)
+        alignment = None if rank else self._align(sentence, ids, found.alignments[row])
         text = self.model.vocabulary.decode(ids)
         return Hypothesis(text, float(found.scores[row, rank]), status, alignment), ids
 
-    def _align(self, source: str, weights: np.ndarray, target_ids: list[int]) -> Alignment:
+    def _align(self, source: str, target_ids: list[int], *maps: np.ndarray) -> Alignment:
+        """`maps` are the attention and perhaps the posterior, with their padding."""
         vocabulary = self.model.vocabulary
-        source_ends = vocabulary.piece_ends(source, source=True)[: weights.shape[1]]
+        source_ends = vocabulary.piece_ends(source, source=True)[: maps[0].shape[1]]
         surfaces = [vocabulary.surfaces[id_] for id_ in target_ids]
         first_space = b"".join(surfaces).startswith(b" ")
         target_ends = np.cumsum([len(surface) for surface in surfaces], dtype=int) - first_space
-        weights = weights[: len(target_ids), : len(source_ends)].copy()
-        return Alignment(weights, source_ends, target_ends)
+        weights, *posterior = (one[: len(target_ids), : len(source_ends)].copy() for one in maps)
+        return Alignment(weights, source_ends, target_ends, *posterior)
 
     def _run(self, function: Any, *ids: np.ndarray) -> Any:
         with self._lock:

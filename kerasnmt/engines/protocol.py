@@ -79,6 +79,7 @@ class Alignment:
     weights: np.ndarray  # [target pieces, source pieces]
     source_ends: np.ndarray
     target_ends: np.ndarray
+    posterior: np.ndarray | None = None  # as `weights`, for a given target: see `Seq2Seq.score`
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """Word links, read off attention."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import regex
 
+from kerasnmt.engines.protocol import Hypothesis, ScoringEngine
 from kerasnmt.errors import InputError
 from kerasnmt.translation import Range, TextAlignment, Translation
 
@@ -20,9 +22,22 @@ def words(text: str, *, tokenized: bool = False) -> list[Range]:
     return [word.span() for word in (_TOKEN if tokenized else _WORD).finditer(text)]
 
 
-def attention_of(translation: Translation) -> TextAlignment:
-    """The alignment of a translation, or the reason why its model gives none."""
-    alignment = translation.alignment
+class WithPosterior:
+    """An engine that scores its own translations, which gives them the posterior."""
+
+    def __init__(self, engine: ScoringEngine) -> None:
+        self._engine = engine
+        self.info = engine.info
+
+    def translate(self, sentences: Sequence[str]) -> list[Hypothesis]:
+        found = self._engine.translate(sentences)
+        scored = self._engine.score([(s, h.text) for s, h in zip(sentences, found, strict=True)])
+        return [replace(h, alignment=s.alignment) for h, s in zip(found, scored, strict=True)]
+
+
+def attention_of(translation: Translation, *, posterior: bool = False) -> TextAlignment:
+    """A translation's attention, or its posterior if it has one; or the reason why it has none."""
+    alignment = translation._joined_alignment(posterior)
     if alignment is None:
         raise InputError("a SavedModel gives no attention. Use the .keras or the .tflite file.")
     if alignment.weights.size and not alignment.weights.any():
@@ -50,10 +65,10 @@ def links_of(translation: Translation, *, tokenized: bool = False) -> set[Link]:
     """The links between the words of `translation.source` and of `translation.text`."""
     source = words(translation.source, tokenized=tokenized)
     target = words(translation.text, tokenized=tokenized)
-    return read_links(word_weights(attention_of(translation), source, target))
+    return read_links(word_weights(attention_of(translation, posterior=True), source, target))
 
 
-def read_links(weights: np.ndarray, *, balance: float = 0.5, threshold: float = 0.3) -> set[Link]:
+def read_links(weights: np.ndarray, *, balance: float = 0.75, threshold: float = 0.3) -> set[Link]:
     """Link each target word to the source word that it attends to most, if that is clear enough.
 
     Args:

@@ -31,17 +31,21 @@ class TextToText(tf.Module):
 
         def translate(text: tf.Tensor) -> dict[str, tf.Tensor]:
             source = tokenize(text)
-            search = functools.partial(_search, model, info, source)
+            search = functools.partial(_search, model, info)
             if info.max_source_pieces > _SHORT_PIECES:
                 marks = vocabulary.placeholder_ids
                 marked = tf.reduce_any((source.ids >= marks.start) & (source.ids < marks.stop))
+                usual = (source.length <= _SHORT_PIECES) & ~marked
+                # As in the tokenizer, the usual case stands outside the condition. It is given
+                # an empty source when it is not wanted.
+                kept = tf.cast(usual, tf.int32)
+                short = source._replace(ids=source.ids * kept, length=source.length * kept)
+                first = search(short, _SHORT_PIECES, placeholders=False)
                 found = tf.cond(
-                    (source.length <= _SHORT_PIECES) & ~marked,
-                    lambda: search(_SHORT_PIECES, placeholders=False),
-                    lambda: search(info.max_source_pieces, placeholders=True),
+                    usual, lambda: first, lambda: search(source, info.max_source_pieces, True)
                 )
             else:
-                found = search(info.max_source_pieces, placeholders=True)
+                found = search(source, info.max_source_pieces, placeholders=True)
             ids, length, score, complete, attention = found
             target = detokenize(ids, length)
             cut = tf.cast(target.overflowed | ~complete, tf.int32) * Status.OUTPUT_LIMIT.value

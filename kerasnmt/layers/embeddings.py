@@ -1,4 +1,4 @@
-"""From pieces to vectors, and from vectors back to a score for every piece."""
+"""From pieces to vectors, and from vectors back to a score for every piece of the target."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,33 +11,45 @@ from kerasnmt.layers.linear import linear
 
 
 class Embeddings(keras.Layer):
-    """The source, target and output tables. If `tied`, they are one."""
+    """The source, target and output tables. Targets use the first `target_size` pieces.
 
-    def __init__(self, size: int, width: int, output_width: int, tied: bool, **kwargs: Any) -> None:
+    If `tied`, one table serves all three, and the source's own has only the pieces after those.
+    """
+
+    def __init__(
+        self, size: int, target_size: int, width: int, output_width: int, tied: bool, **kwargs: Any
+    ) -> None:
         super().__init__(**kwargs)
-        self.tables = [
-            self.add_weight(
-                (size, columns),
-                keras.initializers.RandomNormal(stddev=0.5 * columns**-0.5),
-                name=name,
-            )
-            for name, columns in (
-                [("shared", width)]
-                if tied
-                else [("source", width), ("target", width), ("output", output_width)]
-            )
-        ]
-        self.bias = self.add_weight((size,), "zeros", name="bias")
+        self._shared_rows = target_size * tied
+        self.target_table = self._table("target", target_size, width)
+        self.source_table = self._table("source", max(1, size - self._shared_rows), width)
+        self._own_output = None if tied else self._table("output", target_size, output_width)
+        self.bias = self.add_weight((target_size,), "zeros", name="bias")
         self.built = True
 
+    @property
+    def output_table(self) -> keras.Variable:
+        return self.target_table if self._own_output is None else self._own_output
+
     def source(self, ids: Tensor) -> Tensor:
-        return self._look_up(self.tables[0], ids)
+        shared = self._shared_rows
+        if not shared:
+            return self._look_up(self.source_table, ids)
+        # Two tables and not a slice of one, so that an export stores each row once.
+        common = self._look_up(self.target_table, ops.minimum(ids, shared - 1))
+        own = self._look_up(self.source_table, ops.maximum(ids - shared, 0))
+        is_common = ops.cast(ops.expand_dims(ids < shared, -1), self.compute_dtype)
+        return common * is_common + own * (1 - is_common)  # TFLite's `where` is far slower
 
     def target(self, ids: Tensor) -> Tensor:
-        return self._look_up(self.tables[len(self.tables) // 2], ids)
+        return self._look_up(self.target_table, ids)
 
     def logits(self, extra_bias: Tensor = 0.0) -> Callable[[Tensor], Tensor]:
-        return linear(self, self.tables[-1], self.bias + extra_bias, transpose=True)
+        return linear(self, self.output_table, self.bias + extra_bias, transpose=True)
+
+    def _table(self, name: str, rows: int, columns: int) -> keras.Variable:
+        initializer = keras.initializers.RandomNormal(stddev=0.5 * columns**-0.5)
+        return self.add_weight((rows, columns), initializer, name=name)
 
     def _look_up(self, table: keras.Variable, ids: Tensor) -> Tensor:
         # Rows are small, as suits the output's products; the cells want inputs of about one.

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import keras
+import numpy as np
 from keras import ops
 
 from kerasnmt import backend
 from kerasnmt.backend import Tensor
-from kerasnmt.search.likeliest import likeliest, pick
-from kerasnmt.search.scoring import normalized
+from kerasnmt.search.likeliest import flat, largest, log_normalizer, pick
+from kerasnmt.search.scoring import length_divisor
 
 _NEVER = -1e9
 
@@ -27,15 +28,13 @@ class Hypotheses(NamedTuple):
 class _Beam(NamedTuple):
     time: Tensor
     proceed: Tensor
+    limits: Tensor  # [batch, 1]
     state: Any  # the model's: each tensor is [batch * beam, ...]
-    tokens: Tensor  # [batch, beam], as are the next four
-    log_probabilities: Tensor
-    scores: Tensor
-    lengths: Tensor
-    finished: Tensor  # 1.0 or 0.0
-    # Each step writes one row, which never moves: hypotheses are read back along the parents.
-    trail: Tensor  # [steps, batch * beam, 2]: the token, and the parent's row
-    alignments: Any  # [steps, batch * beam, positions], by the parent's row
+    tokens: Tensor  # [batch, beam], as are the next two
+    live: Tensor  # the log probability, or _NEVER once a hypothesis has ended
+    ended: Tensor  # the score of one that has ended, or _NEVER
+    trail: Tensor  # [batch * beam, steps], the latest last: parent * pieces + token
+    alignments: Any  # [steps, batch * beam, positions]; rows stay where their parents were
 
 
 def write_row(buffer: Tensor, index: Tensor, row: Tensor) -> Tensor:
@@ -56,6 +55,7 @@ def beam_search(
     length_penalty: float = 1.0,
     allow_empty: bool = False,
     finish_all: bool = False,
+    lookahead: int | None = None,
     positions: int | Tensor | None = None,
     write: Callable[[Tensor, Tensor, Tensor], Tensor] = write_row,
 ) -> Hypotheses:
@@ -73,97 +73,93 @@ def beam_search(
         allow_empty: Whether the end token may come first.
         finish_all: Go on until every hypothesis has ended, for an n-best list. Otherwise search
             stops once none can overtake the best, and only that one is sure to be whole.
+        lookahead: Stop sooner: once none could overtake the best within this many more steps.
         positions: The width of the alignments, if they are wanted.
         write: How a row is put into a buffer, for runtimes that have a faster way.
     """
     batch = ops.shape(limits)[0]
-    limits = limits[:, None]
-    zeros = ops.zeros((batch, beam), "float32")
-    first_rows = ops.arange(batch, dtype="int32")[:, None] * beam
-    all_but_first = ops.convert_to_tensor([0.0] + [_NEVER] * (beam - 1))
+    alone = limits.shape[0] == 1
+    zeros = ops.zeros((batch, beam), "int32")
+    pieces = 0  # known once the step has been traced
 
     def extend(old: _Beam) -> _Beam:
+        nonlocal pieces
         logits, state, alignment = step(ops.reshape(old.tokens, (-1,)), old.state)
-        time = old.time + 1
-        # Only a hypothesis's `beam` likeliest tokens can enter the beam; one may be a refused end.
-        width = min(beam + (not allow_empty), logits.shape[-1] or beam + 1)
-        only_first = ops.convert_to_tensor([[0.0] + [_NEVER] * (width - 1)])
-        options, tokens = likeliest(logits, width)  # [batch * beam, width]
+        logits, pieces = ops.cast(logits, "float32"), logits.shape[-1]
+        length = ops.cast(old.time, "float32") + 1
+        totals = logits + (ops.reshape(old.live, (-1, 1)) - log_normalizer(logits))
         if not allow_empty:
-            refused = ops.equal(tokens, ops.where(ops.equal(time, 1), end, -1))
-            options = ops.where(refused, _NEVER, options)
+            totals += ops.relu(2 - length) * np.float32(_NEVER * (np.arange(pieces) == end))
+        # Live hypotheses are equally long, so their totals rank them as their scores would.
+        totals, moves = largest(ops.reshape(totals, (-1, beam * pieces)), beam)
 
-        # A finished hypothesis competes unchanged, as its own single continuation.
-        over, so_far, lengths = (
-            ops.reshape(x, (-1, 1)) for x in (old.finished, old.log_probabilities, old.lengths)
-        )
-        totals = so_far + options * (1 - over) + only_first * over
-        lengths = lengths + (1 - over)
-        candidates = normalized(totals, lengths, length_penalty)
-        scores, chosen = ops.top_k(ops.reshape(candidates, (-1, beam * width)), beam)
+        divisor = length_divisor(length, length_penalty)
+        scores = totals / divisor
+        if not (alone and beam == 1):
+            # One that has ended competes unchanged, as if it wrote the end token again.
+            scores, chosen = ops.top_k(ops.concatenate([scores, old.ended], axis=1), beam)
+            stays = zeros + np.arange(beam, dtype="int32") * pieces + end
+            moves = pick(ops.concatenate([moves, stays], axis=1), chosen)
+        tokens = moves % pieces
+        over = ops.cast(ops.equal(tokens, end), "float32")
+        over = ops.maximum(over, ops.cast(length >= old.limits, "float32"))
+        live, ended = scores * divisor + over * _NEVER, scores + (1 - over) * _NEVER
 
-        chosen = chosen + first_rows * width
-        parents = chosen // width
-        tokens, totals = pick(tokens, chosen), pick(totals, chosen)
-        ended = ops.cast(ops.logical_or(ops.equal(tokens, end), time >= limits), "float32")
-        finished = ops.maximum(pick(old.finished, parents), ended)
+        # A log probability only falls, so at best it is kept while the length grows.
+        horizon = old.limits if lookahead is None else ops.minimum(old.limits, length + lookahead)
+        hope = ops.max(live, axis=1, keepdims=True) / length_divisor(horizon, length_penalty)
+        hopeful = hope > ops.max(ended, axis=1, keepdims=True)
+        limits = old.limits
+        if finish_all:
+            hopeful = ops.min(over, axis=1, keepdims=True) < 1
+        if not alone:  # A sentence stops where it would alone, though its neighbours go on.
+            limits = ops.where(hopeful, limits, ops.minimum(limits, length))
+            live, ended = ops.where(hopeful, live, _NEVER), ops.where(hopeful, ended, scores)
 
-        # A log probability only falls, so a live hypothesis does best to keep it to the limit.
-        hope = normalized(totals, limits, length_penalty) + finished * _NEVER
-        best = ops.max(scores + (1 - finished) * _NEVER, axis=1, keepdims=True)
-        proceed = ops.min(finished) < 1 if finish_all else ops.max(hope - best) > 0
-
-        rows = ops.reshape(parents, (-1,))
+        trail = old.trail
         if beam > 1:
-            state = keras.tree.map_structure(lambda x: backend.take_rows(x, rows), state)
-        link = ops.stack([ops.reshape(tokens, (-1,)), rows], axis=1)
+            rows = ops.reshape(flat(moves // pieces, beam), (-1,))
+            state, trail = keras.tree.map_structure(
+                lambda x: backend.take_rows(x, rows), (state, trail)
+            )
         return _Beam(
-            time, proceed, state, tokens, totals, scores, pick(lengths, parents), finished,
-            write(old.trail, old.time, link),
+            old.time + 1, ops.any(hopeful), limits, state, tokens, live, ended,
+            ops.concatenate([trail[:, 1:], ops.reshape(moves, (-1, 1))], axis=1),
             [write(kept, old.time, ops.cast(alignment, "float32")) for kept in old.alignments],
         )  # fmt: skip
 
+    never = ops.full((batch, beam), _NEVER, "float32")
     start = _Beam(
         time=ops.convert_to_tensor(0, "int32"),
         proceed=ops.convert_to_tensor(True),
+        limits=ops.cast(ops.expand_dims(limits, 1), "float32"),
         state=keras.tree.map_structure(lambda x: ops.repeat(x, beam, axis=0), state),
-        tokens=ops.full((batch, beam), begin, "int32"),
-        log_probabilities=zeros + all_but_first,  # or the beam would fill with equal copies
-        scores=zeros,
-        lengths=zeros,
-        finished=zeros,
-        trail=ops.zeros((max_steps, batch * beam, 2), "int32"),
+        tokens=zeros + begin,
+        live=never * np.float32(np.arange(beam) > 0),  # or the beam would fill with equal copies
+        ended=never,
+        trail=ops.zeros((batch * beam, max_steps), "int32"),
         alignments=[] if positions is None else [ops.zeros((max_steps, batch * beam, positions))],
     )
-    return _read_back(backend.while_loop(lambda now: now.proceed, extend, start), end, write)
+    last = backend.while_loop(lambda now: now.proceed, extend, start)
+    return _read(last, pieces, end, length_penalty)
 
 
-def _read_back(last: _Beam, end: int, write: Callable[..., Tensor]) -> Hypotheses:
-    """Follow the parents from the last step to the first."""
-    steps, rows, _ = ops.shape(last.trail)
-    batch, beam = ops.shape(last.scores)
-
-    def retreat(walk: tuple[Tensor, Tensor, Tensor]) -> tuple[Tensor, Tensor, Tensor]:
-        time, at, path = walk
-        link = backend.take_rows(links, at + (time - 1) * rows)
-        return time - 1, link[:, 1], write(path, time - 1, link)
-
-    links = ops.reshape(last.trail, (-1, 2))
-    start = (last.time, ops.arange(rows, dtype="int32"), ops.zeros_like(last.trail))
-    *_, path = backend.while_loop(lambda walk: walk[0] > 0, retreat, start)
-    tokens, parents = (
-        ops.reshape(ops.transpose(path[:, :, i]), (batch, beam, steps)) for i in (0, 1)
-    )
-
+def _read(last: _Beam, pieces: int, end: int, length_penalty: float) -> Hypotheses:
+    rows, steps = ops.shape(last.trail)
+    batch, beam = ops.shape(last.live)
     times = ops.arange(steps, dtype="int32")
-    taken = ops.cast(last.lengths, "int32")
-    ends = ops.logical_and(ops.equal(tokens, end), ops.equal(times, taken[:, :, None] - 1))
-    complete = ops.sum(ops.cast(ends, "int32"), axis=2)
-    lengths = taken - complete
-    real = times < lengths[:, :, None]
+    moves = backend.take_rows(ops.transpose(last.trail), (times - last.time) % steps)
+    moves = ops.reshape(ops.transpose(moves), (batch, beam, steps))
+    tokens = moves % pieces
+
+    taken = ops.minimum(ops.cast(last.limits, "int32"), last.time)
+    first_end = ops.min(ops.where(ops.equal(tokens, end), times, steps), axis=2)
+    lengths = ops.minimum(first_end, taken)
+    real = ops.cast(times < ops.expand_dims(lengths, 2), "int32")
+    scores = ops.maximum(last.ended, last.live / length_divisor(taken, length_penalty))
     alignments = None
     for kept in last.alignments:
-        flat = ops.reshape(kept, (steps * rows, -1))
-        alignments = backend.take_rows(flat, parents[:, 0] + times * rows)
-        alignments = alignments * ops.cast(real[:, 0], "float32")[:, :, None]
-    return Hypotheses(ops.where(real, tokens, 0), lengths, last.scores, complete > 0, alignments)
+        places = flat(moves[:, 0] // pieces, beam) + times * rows
+        alignments = backend.take_rows(ops.reshape(kept, (steps * rows, -1)), places)
+        alignments = alignments * ops.expand_dims(ops.cast(real[:, 0], "float32"), 2)
+    return Hypotheses(tokens * real, lengths, scores, first_end < taken, alignments)

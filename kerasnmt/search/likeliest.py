@@ -1,39 +1,44 @@
-"""The few likeliest tokens of each row of logits."""
+"""Log probabilities and the largest of them, in the ops that small runtimes vectorise."""
 
-import numpy as np
 from keras import ops
 
 from kerasnmt.backend import Tensor, take_rows
 
-_LEAST_PROBABILITY = 1e-37
-_GROUP = 16
+_GROUP = 64
 
 
-def likeliest(logits: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """Log probabilities and ids, `[rows, count]`. The logarithm is taken of those few alone."""
-    probabilities = ops.softmax(ops.cast(logits, "float32"))
-    large = logits.shape[-1] >= 8 * _GROUP * count
-    best, tokens = (_top_k_by_groups if large else ops.top_k)(probabilities, count)
-    return ops.log(ops.maximum(best, _LEAST_PROBABILITY)), tokens
+def log_normalizer(logits: Tensor) -> Tensor:
+    """`logsumexp` of each row, `[rows, 1]`. Of the ops that exponentiate, only softmax is fast."""
+    top, share = (ops.max(x, axis=1, keepdims=True) for x in (logits, ops.softmax(logits)))
+    return top - ops.log(share)
 
 
-def _top_k_by_groups(values: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """The k largest values lie in the k groups with the largest maxima.
+def largest(values: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """As `ops.top_k` on a matrix. The k largest values lie in the k groups of largest maxima.
 
     Maxima are vectorised and `top_k` is not, so it is left to see a small share of the values.
     """
-    rows, size = ops.shape(values)
+    if count == 1:
+        return ops.max(values, axis=1, keepdims=True), ops.argmax(values, axis=1, keepdims=True)
+    size = values.shape[1]
     groups = -(-size // _GROUP)
-    values = ops.pad(values, [[0, 0], [0, groups * _GROUP - size]])
-    _, chosen = ops.top_k(ops.max(ops.reshape(values, (-1, _GROUP, groups)), axis=1), count)
-    members = ops.expand_dims(chosen, -1) + np.arange(_GROUP, dtype="int32") * groups
-    members = ops.reshape(members, (-1, count * _GROUP))
+    if groups < 4 * count:
+        return ops.top_k(values, count)
+    if size % _GROUP:
+        values = ops.pad(values, [[0, 0], [0, -size % _GROUP]], constant_values=float("-inf"))
+    _, chosen = ops.top_k(ops.max(ops.reshape(values, (-1, groups, _GROUP)), axis=2), count)
+    members = take_rows(ops.reshape(values, (-1, _GROUP)), flat(chosen, groups))
+    best, places = ops.top_k(ops.reshape(members, (-1, count * _GROUP)), count)
+    return best, pick(chosen, places // _GROUP) * _GROUP + places % _GROUP
 
-    row = ops.expand_dims(ops.arange(rows, dtype="int32"), -1)
-    best, places = ops.top_k(pick(values, members + row * (groups * _GROUP)), count)
-    tokens = pick(members, places + row * (count * _GROUP))
-    return best, ops.minimum(tokens, size - 1)  # the padding ties with a probability of zero
+
+def pick(values: Tensor, columns: Tensor) -> Tensor:
+    """`result[i, j] = values[i, columns[i, j]]`"""
+    return take_rows(ops.reshape(values, (-1,)), flat(columns, values.shape[1]))
 
 
-def pick(values: Tensor, flat_indices: Tensor) -> Tensor:
-    return take_rows(ops.reshape(values, (-1,)), flat_indices)
+def flat(columns: Tensor, width: int) -> Tensor:
+    """Where each row's columns are, once rows of this width are laid end to end."""
+    if columns.shape[0] == 1:
+        return columns
+    return columns + ops.arange(ops.shape(columns)[0], dtype="int32")[:, None] * width

@@ -23,7 +23,7 @@ class PlaceholderGuide:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._ids = np.array(vocabulary.placeholder_ids, "int32")
-        self._padding = [END, len(vocabulary) - END - 1 - len(self._ids)]
+        self._padding = [END, vocabulary.target_size - END - 1 - len(self._ids)]
 
     def search(self, step: Step, state: Any, source_ids: Tensor) -> tuple[Step, Any]:
         """A step and a first state for `beam_search`, which also keep count of what is owed."""

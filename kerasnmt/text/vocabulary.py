@@ -4,8 +4,10 @@ import base64
 import dataclasses
 import functools
 import io
+import itertools
 import math
 import random
+import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +15,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import sentencepiece
-from sentencepiece import sentencepiece_model_pb2
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from kerasnmt.config import TextConfig
 from kerasnmt.text import spans
@@ -31,6 +33,7 @@ _MOST_CHARACTERS = 6000
 _MOST_LONGER_PIECES = 8000
 # A lower-case twin loses a tie with the pieces that spell the same letters.
 _TWIN_PENALTY = 0.5
+_TARGET_STEP = 64  # search takes pieces in groups of this size, and would pad the last
 
 
 @dataclass(frozen=True)
@@ -50,9 +53,14 @@ class Profile:
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """One SentencePiece model for both languages, with byte fallback: no text is unknown."""
+    """One SentencePiece model for both languages, with byte fallback: no text is unknown.
+
+    Targets are spelled with the first `target_size` pieces. The rest occur only in sources, and
+    the output layer, which is the largest product of a step, leaves them out.
+    """
 
     proto: bytes = field(repr=False)
+    target_size: int
     profile: Profile
 
     @classmethod
@@ -60,28 +68,28 @@ class Vocabulary:
         """Learn pieces from the corpus, or from a sample of a large one."""
         config = config or TextConfig()
         sources, targets = _sample(corpus, config.protect_spans)
-        proto = _learn_pieces(sources + targets, config)
+        proto, size = _targets_first(_learn_pieces(sources + targets, config), targets)
         settings = {name: getattr(config, name) for name in ("protect_spans", "sentences", "units")}
-        facts = _measure(proto, sources, targets)
-        return cls(proto, Profile(corpus.source, corpus.target, **settings, **facts))
+        facts = _measure(proto, size, sources, targets)
+        return cls(proto, size, Profile(corpus.source, corpus.target, **settings, **facts))
 
     def adapted(self, corpus: "Corpus") -> Self:
         """The same pieces, with limits that also suit the corpus of a fine-tuning."""
-        facts = _measure(self.proto, *_sample(corpus, self.profile.protect_spans))
+        facts = _measure(self.proto, self.target_size, *_sample(corpus, self.profile.protect_spans))
         for name in ("comfortable_bytes", "longest_pieces", "length_ratio"):
             facts[name] = max(facts[name], getattr(self.profile, name))
         facts |= {"source": corpus.source, "target": corpus.target}
-        return type(self)(self.proto, dataclasses.replace(self.profile, **facts))
+        return dataclasses.replace(self, profile=dataclasses.replace(self.profile, **facts))
 
     def __len__(self) -> int:
         return len(self.pieces)
 
     def encode(self, text: str) -> list[int]:
-        """The ids of a text, with no begin or end token. `decode` gives its normal form back."""
-        return self._processor.encode(normalize(text))
+        """The ids of a target, with no begin or end token. `decode` gives its normal form back."""
+        return self._target_processor.encode(normalize(text))
 
     def encode_source(self, text: str) -> list[int]:
-        """As `encode`, but "hund" may be read as the piece "Hund" if it has none of its own."""
+        """The ids of a source. "hund" may be read as the piece "Hund" if it has none of its own."""
         rows = self.source_ids
         return [rows[id_] for id_ in self._source_processor.encode(normalize(text))]
 
@@ -122,7 +130,7 @@ class Vocabulary:
     @functools.cached_property
     def source_proto(self) -> bytes:
         """The SentencePiece model for sources: `proto` followed by the lower-case twins."""
-        model = sentencepiece_model_pb2.ModelProto.FromString(self.proto)  # type: ignore[attr-defined]
+        model = ModelProto.FromString(self.proto)
         for twin, id_ in self._twins.items():
             model.pieces.add(piece=twin, score=model.pieces[id_].score - _TWIN_PENALTY)
         return model.SerializeToString()
@@ -134,7 +142,7 @@ class Vocabulary:
 
     def piece_ends(self, text: str, *, source: bool) -> np.ndarray:
         """The byte offset at which each piece of a text in normal form ends."""
-        processor = self._source_processor if source else self._processor
+        processor = self._source_processor if source else self._target_processor
         sizes = [
             1 if processor.is_byte(id_) else len(piece.replace(SPACE_MARK, " ").encode())
             for id_ in processor.encode(text)
@@ -143,16 +151,22 @@ class Vocabulary:
         return np.cumsum(sizes, dtype=np.int32) - 1  # less the space that is put before every text
 
     def get_config(self) -> dict[str, Any]:
-        return {"proto": base64.b64encode(self.proto).decode(), **dataclasses.asdict(self.profile)}
+        pieces = {"proto": base64.b64encode(self.proto).decode(), "target_size": self.target_size}
+        return pieces | dataclasses.asdict(self.profile)
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
         profile = dict(config)
-        return cls(base64.b64decode(profile.pop("proto")), Profile(**profile))
+        proto, size = base64.b64decode(profile.pop("proto")), profile.pop("target_size")
+        return cls(proto, size, Profile(**profile))
 
     @functools.cached_property
     def _processor(self) -> sentencepiece.SentencePieceProcessor:
         return sentencepiece.SentencePieceProcessor(model_proto=self.proto)
+
+    @functools.cached_property
+    def _target_processor(self) -> sentencepiece.SentencePieceProcessor:
+        return _first_pieces(self.proto, self.target_size)
 
     @functools.cached_property
     def _source_processor(self) -> sentencepiece.SentencePieceProcessor:
@@ -180,11 +194,31 @@ def _sample(corpus: "Corpus", protect_spans: bool) -> tuple[list[str], list[str]
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 
-def _measure(proto: bytes, sources: list[str], targets: list[str]) -> dict[str, Any]:
-    processor = sentencepiece.SentencePieceProcessor(model_proto=proto)
+def _first_pieces(proto: bytes, count: int | None) -> sentencepiece.SentencePieceProcessor:
+    model = ModelProto.FromString(proto)
+    del model.pieces[count or len(model.pieces) :]
+    return sentencepiece.SentencePieceProcessor(model_proto=model.SerializeToString())
+
+
+def _targets_first(proto: bytes, targets: list[str]) -> tuple[bytes, int]:
+    """Renumber the pieces so that those of targets come first, and say how many they are."""
+    model = ModelProto.FromString(proto)
+    used = set(itertools.chain.from_iterable(_first_pieces(proto, None).encode(targets)))
+    characters = {SPACE_MARK, *string.printable, *"".join(targets)}
+    first, rest = [], []
+    for id_, piece in enumerate(ModelProto.FromString(proto).pieces):
+        needed = id_ in used or piece.piece in characters or piece.type != piece.NORMAL
+        (first if needed else rest).append(piece)
+    del model.pieces[:]
+    model.pieces.extend(first + rest)
+    size = min(len(model.pieces), _TARGET_STEP * math.ceil(len(first) / _TARGET_STEP))
+    return model.SerializeToString(), size
+
+
+def _measure(proto: bytes, size: int, sources: list[str], targets: list[str]) -> dict[str, Any]:
     source_pieces, target_pieces = (
-        np.array([max(1, len(ids)) for ids in processor.encode(side)])
-        for side in (sources, targets)
+        np.array([max(1, len(ids)) for ids in _first_pieces(proto, count).encode(side)])
+        for side, count in ((sources, None), (targets, size))
     )
     return {
         "target_spaces": not is_unspaced(targets),

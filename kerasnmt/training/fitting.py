@@ -18,7 +18,7 @@ from kerasnmt.padding import Batch
 from kerasnmt.text.vocabulary import Vocabulary
 from kerasnmt.training import devices, recipe
 from kerasnmt.training.averaging import WeightAverage
-from kerasnmt.training.batching import BatchPlan, to_batch
+from kerasnmt.training.batching import BatchPlan, doubled, to_batch
 from kerasnmt.training.checkpoints import Checkpoint, read_newest
 from kerasnmt.training.cluster import Cluster
 from kerasnmt.training.keeper import Keeper
@@ -72,9 +72,8 @@ def fit(
         model = Seq2Seq(vocabulary, config.model, dtype=settings.precision)
         if parent:
             model.set_weights(parent.get_weights())
-        model.compile(
-            recipe.optimizer(settings, epochs * size), TokenLoss(settings.label_smoothing)
-        )
+        loss = TokenLoss(settings.label_smoothing, settings.consistency)
+        model.compile(recipe.optimizer(settings, epochs * size), loss)
         model.optimizer.build(model.trainable_variables)
     replicas.clip_together(model.optimizer)
     backend.trace_training_once(model)
@@ -114,7 +113,8 @@ def fit(
             for step, pairs in zip(range(first, stop), plan.steps(first), strict=False):
                 if cluster.first:
                     progress.sizes[step] = sum(len(target) + 1 for _, target in pairs)
-                yield to_batch(pairs, replicas.count, cluster)
+                batch = to_batch(pairs, replicas.count, cluster)
+                yield doubled(batch) if settings.consistency else batch
 
         return backend.id_dataset(generate, stop - first) if backend.ON_TENSORFLOW else generate()
 

@@ -4,6 +4,9 @@ import contextlib
 import dataclasses
 import logging
 import math
+import os
+import platform
+import sys
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -85,6 +88,9 @@ def train(
             stack.enter_context(folder.locked())
             folder.check(resume)  # another process may have finished meanwhile
 
+        if platform.machine() == "x86_64" and sys.platform == "linux":
+            # TensorFlow turns oneDNN on only with AVX-512; it saves a fifth of the time without.
+            os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
         # Keras is imported only now, so that a mistake is reported at once.
         from kerasnmt.engines.keras_model import load_model
         from kerasnmt.training.devices import share_cores

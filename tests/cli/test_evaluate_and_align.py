@@ -56,6 +56,18 @@ def test_a_real_export_scores_well_on_the_pairs_that_it_learned():
     assert json.loads(result.stdout)["bleu"] > 90
 
 
+def test_a_keras_model_links_its_own_translation_as_it_would_a_given_one(tmp_path):
+    model = str(Path(__file__).parents[1] / "fixtures/v1/run")
+    pairs = tmp_path / "pairs.tsv"
+    pairs.write_text("Ein Hund spielt heute im Park.\tA dog plays in the park today.\n")
+    own, given = (
+        CliRunner().invoke(build_app(), ["align", model, *arguments]).stdout
+        for arguments in (["Ein Hund spielt heute im Park."], ["--pairs", str(pairs)])
+    )
+    assert own == given
+    assert {"1-1", "2-2", "3-6"} <= set(own.split())
+
+
 def test_evaluate_takes_columns_and_an_encoding_and_keeps_repeats(run, tmp_path):
     (tmp_path / "old.tsv").write_bytes("Süß\tsüß\nSüß\tsüß\nNo\tnein\n".encode("cp1252"))
     found = json.loads(run("evaluate letters old.tsv --columns en,de --encoding cp1252 --json"))

@@ -14,7 +14,7 @@ def speller(vocabulary, in_tflite, max_pieces, max_bytes):
 
     def spell(ids):
         # What lies past the length must be ignored.
-        result = run(ids + [len(vocabulary) - 1] * (max_pieces - len(ids)), len(ids))
+        result = run(ids + [vocabulary.target_size - 1] * (max_pieces - len(ids)), len(ids))
         assert not result["ends"][len(ids) :].any()
         text = bytes(result["text"].tolist()).rstrip(b"\0").decode()
         return text, result["ends"][: len(ids)].tolist(), result["overflowed"]
@@ -29,7 +29,7 @@ def spell(invented_vocabulary, in_tflite):
 
 def test_any_ids_give_sentencepieces_text_cut_at_a_character(invented_vocabulary, spell):
     vocabulary, rng = invented_vocabulary, random.Random(0)
-    writable = sorted(set(range(4, len(vocabulary))) - set(vocabulary.unwritable_ids))
+    writable = sorted(set(range(4, vocabulary.target_size)) - set(vocabulary.unwritable_ids))
     for _ in range(3000):
         ids = []
         for _ in range(rng.randint(0, 12)):

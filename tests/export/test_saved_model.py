@@ -42,7 +42,7 @@ def model(words):
     model = Seq2Seq(vocabulary, ModelConfig(**sizes))
     rng = np.random.default_rng(0)
     weights = [rng.normal(size=weight.shape) for weight in model.weights]
-    (output_bias,) = (weight for weight in weights if weight.shape == (len(vocabulary),))
+    (output_bias,) = (weight for weight in weights if weight.shape == (vocabulary.target_size,))
     output_bias[END] = 8
     model.set_weights(weights)
     return model

@@ -107,7 +107,7 @@ def test_each_weight_is_stored_once(model, tmp_path, quantize, width):
     path = wide.export(tmp_path / "wide.tflite", quantize=quantize, beam=1)
     stored = schema.ModelT.InitFromPackedBuf(path.read_bytes(), 0)
     sizes = [len(buffer.data) for buffer in stored.buffers if buffer.data is not None]
-    assert sizes.count(width * 256 * len(model.vocabulary)) == 1
+    assert sizes.count(width * 256 * model.vocabulary.target_size) == 1
     assert sum(sizes) < 1.1 * width * wide.count_params()
 
 

@@ -128,6 +128,15 @@ def test_each_sentence_keeps_to_its_own_limit_whatever_its_neighbours():
         assert best_ids(alone) == [best_ids(together)[row]]
 
 
+def test_a_short_lookahead_stops_each_sentence_where_it_would_stop_alone():
+    together = found_by(TABLES, 12, beam=3, lookahead=0)
+    assert best_ids(together) != best_ids(found_by(TABLES, 12, beam=3))
+    for row, table in enumerate(TABLES):
+        alone = found_by(table[None], 12, beam=3, lookahead=0)
+        for name in ("ids", "lengths", "scores", "complete"):
+            assert_allclose(getattr(alone, name)[0], getattr(together, name)[row], atol=1e-5)
+
+
 def test_alignments_follow_the_best_hypothesis_through_the_beam():
     found = found_by(TABLES, 6, beam=3)
     for ids, alignments in zip(best_ids(found), found.alignments, strict=True):

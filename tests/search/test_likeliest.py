@@ -1,17 +1,19 @@
 import numpy as np
 import pytest
-from scipy.special import log_softmax
+import tensorflow as tf
+from scipy.special import logsumexp
 
-from kerasnmt.search.likeliest import likeliest
+from kerasnmt.search.likeliest import largest, log_normalizer
 
 
-@pytest.mark.parametrize(("size", "count"), [(7, 3), (256, 2), (1001, 5), (4894, 9)])
-def test_it_finds_what_sorting_finds(size, count):
-    logits = np.random.default_rng(0).normal(0, 3, (6, size)).astype("float32")
-    logits[0, -1] = logits[1, 0] = 20
-    logits[2, :: -(-size // 16)] += 9  # the best all in one group
-    options, tokens = likeliest(logits, count)
-    expected = np.argsort(-logits, axis=1)[:, :count]
-    np.testing.assert_array_equal(tokens, expected)
-    chosen = np.take_along_axis(log_softmax(logits, axis=1), expected, axis=1)
-    np.testing.assert_allclose(options, chosen, atol=1e-4)
+@pytest.mark.parametrize("rows", [1, 6])
+@pytest.mark.parametrize(("size", "count"), [(9, 1), (7, 3), (512, 2), (2001, 5), (4894, 9)])
+def test_it_finds_what_sorting_finds(rows, size, count):
+    values = np.random.default_rng(0).normal(-50, 3, (rows, size)).astype("float32")
+    values[0, -1] = values[-1, 0] = -10
+    values[0, 0] += 1
+    values[-1, 1:count] += 20  # the best all in one group
+    best, places = largest(tf.constant(values), count)
+    np.testing.assert_array_equal(places, np.argsort(-values, axis=1)[:, :count])
+    np.testing.assert_array_equal(best, -np.sort(-values, axis=1)[:, :count])
+    np.testing.assert_allclose(log_normalizer(values)[:, 0], logsumexp(values, axis=1), rtol=1e-6)

@@ -23,7 +23,7 @@ def model():
 
 def written(model, source, script):
     """Greedy search over a model whose logits at each step are the script's, and then END."""
-    table = np.full((len(script) + 1, len(model.vocabulary)), -30, "float32")
+    table = np.full((len(script) + 1, model.vocabulary.target_size), -30, "float32")
     for row, logits in zip(table, [*script, {END: 0}], strict=True):
         row[list(logits)] = list(logits.values())
 

@@ -33,7 +33,22 @@ def test_normal_form_touches_only_composition_and_ascii_space(text, expected):
 @settings(derandomize=True, deadline=None)
 @given(st.text())
 def test_any_text_round_trips(vocabulary, text):
-    assert vocabulary.decode(vocabulary.encode(text)) == normalize(text)
+    ids = vocabulary.encode(text)
+    assert vocabulary.decode(ids) == normalize(text)
+    assert max(ids, default=0) < vocabulary.target_size
+
+
+def test_the_targets_pieces_come_first_and_spell_whatever_only_sources_have():
+    rare = "".join(map(chr, range(0x4E00, 0x4E40)))
+    vocabulary = Vocabulary.learn(Corpus([(zh + rare, de) for de, zh in PAIRS], "zh", "de"))
+    written, only_read = (
+        "".join(vocabulary.pieces[part])
+        for part in (slice(vocabulary.target_size), slice(vocabulary.target_size, None))
+    )
+    assert "Hund" in written
+    assert sum(char in only_read and char not in written for char in rare) >= 48
+    assert len(vocabulary.encode_source(rare)) < len(rare) + 2 < len(vocabulary.encode(rare))
+    assert vocabulary.decode(vocabulary.encode(rare)) == rare
 
 
 @pytest.mark.parametrize("units", ["pieces", "characters"])
@@ -46,8 +61,8 @@ def test_the_size_adapts_to_a_corpus_of_one_pair(units, size):
 
 
 def test_a_lower_case_source_word_is_read_as_its_capitalised_piece(vocabulary):
-    assert len(vocabulary.encode("Hund")) == 1
-    assert vocabulary.encode_source("hund") == vocabulary.encode("Hund")
+    assert len(vocabulary.encode_source("Hund")) == 1
+    assert vocabulary.encode_source("hund") == vocabulary.encode_source("Hund")
     assert vocabulary.decode(vocabulary.encode("hund")) == "hund"
 
 
