@@ -6,6 +6,8 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 DEMO := runs/demo/dates.tflite
 TINY := tests/fixtures/v1
 MODEL ?= $(DEMO)
+MULTI30K = $(BIN)/kerasnmt train $(KERASNMT_DATA)/multi30k/train \
+	--valid $(KERASNMT_DATA)/multi30k/val --resume
 
 .PHONY: demo test test-all lint hosts android notebooks reference bench
 
@@ -44,10 +46,19 @@ reference:
 	.venv-reference/bin/python -m pip install --quiet -r tests/reference/requirements.txt
 	.venv-reference/bin/python tests/reference/generate.py
 
-# Needs KERASNMT_DATA, and RUN: a Multi30k run folder.
-bench: $(VENV)/.bench
-	$(BIN)/python benchmarks/latency.py $(RUN)
-	$(BIN)/python benchmarks/training_speed.py
+# Needs KERASNMT_DATA. The first time, it trains the two models, which takes up to two hours.
+bench: $(VENV)/.bench .venv-joeynmt/.done
+	$(MULTI30K) --source de --target en --epochs 10 --out runs/de-en
+	$(MULTI30K) --source en --target de --preset best --out runs/en-de-best
+	$(BIN)/python benchmarks/latency.py runs/de-en
+	$(BIN)/python benchmarks/latency.py runs/en-de-best
+	$(BIN)/python benchmarks/training_speed.py --joeynmt-python .venv-joeynmt/bin/python
+	$(BIN)/python benchmarks/training_speed.py --preset best
+
+.venv-joeynmt/.done: benchmarks/joeynmt-requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet -r $<
+	touch $@
 
 $(DEMO): | $(VENV)/.base
 	$(BIN)/kerasnmt demo

@@ -90,19 +90,32 @@ def race(file, peer, beam, sentences):
     return np.array(rows[20:])
 
 
-def bulk(file, folder, beam, sentences, rows):
+def bulk(models, folder, beam, sentences, rows):
     """Target tokens a second on all cores. The peer's batches are grouped by output length."""
-    tokens, translator = 3 * (rows[:, 1] + 1).sum(), kerasnmt.load(file)
-    start = time.perf_counter()
-    translator.translate(3 * sentences)
-    ours = tokens / (time.perf_counter() - start)
+    tokens = 3 * (rows[:, 1] + 1).sum()
     peer, lengths = make_peer(folder, os.cpu_count()), 3 * rows[:, :2].astype(int).tolist()
-    start = time.perf_counter()
     groups = [[pair for pair in lengths if pair[1] == size] for size in {t for _, t in lengths}]
+    start = time.perf_counter()
     for pending in [result for group in groups for result in run_peer(peer, group, beam)]:
         pending.result()
     theirs = tokens / (time.perf_counter() - start)
-    print(f"  bulk: {ours:,.0f} tokens/s, peer {theirs:,.0f}: {ours / theirs:.2f} times")
+    print(f"beam {beam}, in bulk: the peer has {theirs:,.0f} tokens/s")
+    for model in models:
+        translator = kerasnmt.load(model, beam=beam)
+        translator.translate(sentences[:100])
+        start = time.perf_counter()
+        translator.translate(3 * sentences)
+        ours = tokens / (time.perf_counter() - start)
+        print(f"  {model.name}: {ours:,.0f} tokens/s, {ours / theirs:.2f} times")
+
+
+def exported(run, name, *options):
+    if not (run / name).exists():
+        start = time.perf_counter()
+        export = ["export", run, "--out", run / name, *options]
+        subprocess.run([sys.executable, "-m", "kerasnmt", *export], check=True)
+        print(f"the export took {time.perf_counter() - start:.0f} s")
+    return run / name
 
 
 def first_sentence(file):
@@ -147,12 +160,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         peer = make_peer(folder)
         for beam in (4, 1):
-            file = arguments.run / f"beam{beam}.tflite"
-            if not file.exists():
-                start = time.perf_counter()
-                export = ["export", str(arguments.run), "--out", str(file), "--beam", str(beam)]
-                subprocess.run([sys.executable, "-m", "kerasnmt", *export], check=True)
-                print(f"the export took {time.perf_counter() - start:.0f} s")
+            file = exported(arguments.run, f"beam{beam}.tflite", f"--beam={beam}")
             info = kerasnmt.load(file).info
             test = Path(os.environ["KERASNMT_DATA"], f"multi30k/test_2016_flickr.{info.source}.gz")
             sentences = gzip.decompress(test.read_bytes()).decode().splitlines()
@@ -161,7 +169,8 @@ def main():
             for name, column in (("kerasnmt", 2), ("peer", 3)):
                 median, high = 1000 * np.percentile(rows[:, column], [50, 95])
                 print(f"  {name}: median {median:.2f} ms, 95th percentile {high:.2f} ms")
-            bulk(file, folder, beam, sentences, rows)
+            saved = exported(arguments.run, f"beam{beam}", f"--beam={beam}", "--format=saved_model")
+            bulk([file, saved, arguments.run / "model.keras"], folder, beam, sentences, rows)
             if arguments.plot:
                 joined = [" ".join(sentences[at : at + 1 + at % 7]) for at in range(350)]
                 short = [" ".join(sentence.split()[:4]) for sentence in sentences[:30]]

@@ -3,17 +3,22 @@
 Only useful arithmetic counts: the matrix products of real tokens, forward and backward.
 """
 
+import dataclasses
+import json
 import os
+import subprocess
 import time
 from pathlib import Path
 
 import keras
 import numpy as np
+import typer
 
 import kerasnmt
 from kerasnmt import backend
 from kerasnmt.training import devices, recipe
-from kerasnmt.training.batching import BatchPlan, to_batch
+from kerasnmt.training.batching import BatchPlan, doubled, to_batch
+from kerasnmt.training.loss import TokenLoss
 
 WARM_UP, STEPS = 100, 150
 
@@ -45,31 +50,59 @@ def useful_operations(model, pairs):
     )
 
 
-def main():
+def step_ends(model, config, groups):
+    """The time at which each step of the stock `fit` ended."""
+    loss = TokenLoss(config.label_smoothing, config.consistency)
+    model.compile(recipe.optimizer(config, len(groups)), loss)
+    ends = []
+    clock = keras.callbacks.LambdaCallback(
+        on_train_batch_end=lambda batch, logs: ends.append(time.perf_counter())
+    )
+    batches = [to_batch(group) for group in groups]
+    batches = list(map(doubled, batches)) if config.consistency else batches
+    dataset = backend.id_dataset(lambda: iter(batches), len(groups))
+    model.fit(dataset, callbacks=[clock], shuffle=False, verbose=0)
+    return ends
+
+
+def run_joeynmt(python, config, vocabulary, groups):
+    job = {"model": dataclasses.asdict(config.model), "batches": groups}
+    job |= {"source_size": len(vocabulary), "target_size": vocabulary.target_size}
+    command = [python, Path(__file__).with_name("joeynmt_speed.py")]
+    return json.loads(subprocess.check_output(command, input=json.dumps(job).encode()))
+
+
+def main(preset: str = "default", joeynmt_python: Path | None = None):
     devices.share_cores()
     data = Path(os.environ["KERASNMT_DATA"], "multi30k/train")
     corpus = kerasnmt.Corpus.read(data, source="de", target="en")
-    vocabulary, config = kerasnmt.Vocabulary.learn(corpus), kerasnmt.TrainingConfig()
-    steps = BatchPlan(corpus, vocabulary, config).steps()
+    config = kerasnmt.Config.preset(preset)
+    vocabulary = kerasnmt.Vocabulary.learn(corpus, config.text)
+    steps = BatchPlan(corpus, vocabulary, config.training).steps()
     groups = [next(steps) for _ in range(WARM_UP + STEPS)]
     timed = [pair for group in groups[WARM_UP:] for pair in group]
+    tokens = sum(len(target) + 1 for _, target in timed)
+    passes = 2 if config.training.consistency else 1
     peak = peak_rate()
-    print(f"float32 matrix products: {peak / 1e9:.0f} GFLOP/s on {os.cpu_count()} cores")
+    print(f"{preset}; float32 products: {peak / 1e9:.0f} GFLOP/s on {os.cpu_count()} cores")
 
-    for precision in ("float32", "mixed_bfloat16"):
-        model = kerasnmt.Seq2Seq(vocabulary, dtype=precision)
-        model.compile(recipe.optimizer(config, len(groups)))
-        ends = []
-        clock = keras.callbacks.LambdaCallback(
-            on_train_batch_end=lambda batch, logs, ends=ends: ends.append(time.perf_counter())
+    speeds = {}
+    for precision in dict.fromkeys(["float32", devices.fastest_precision()]):
+        model = kerasnmt.Seq2Seq(vocabulary, config.model, dtype=precision)
+        ends = step_ends(model, config.training, groups)
+        speed = speeds[precision] = tokens / (ends[-1] - ends[WARM_UP - 1])
+        share = passes * useful_operations(model, timed) * speed / tokens / peak
+        print(f"  {precision}: {speed:,.0f} target tokens/s, {share:.0%} of that rate")
+    if joeynmt_python:
+        peer = run_joeynmt(joeynmt_python, config, vocabulary, groups)
+        theirs = tokens / (peer["ends"][-1] - peer["ends"][WARM_UP - 1])
+        print(
+            f"  JoeyNMT on PyTorch {peer['torch']}, float32: {theirs:,.0f} target tokens/s, with "
+            f"{peer['parameters']:,} parameters against {model.count_params():,}"
         )
-        dataset = backend.id_dataset(lambda: map(to_batch, groups), len(groups))
-        model.fit(dataset, callbacks=[clock], shuffle=False, verbose=0)
-        seconds = ends[-1] - ends[WARM_UP - 1]
-        tokens = sum(len(target) + 1 for _, target in timed)
-        share = useful_operations(model, timed) / seconds / peak
-        print(f"{precision}: {tokens / seconds:,.0f} target tokens/s, {share:.0%} of that rate")
+        for precision, speed in speeds.items():
+            print(f"  {precision}: {speed / theirs:.2f} times JoeyNMT's speed")
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -155,6 +155,11 @@ def take_rows(values: Tensor, rows: Tensor) -> Tensor:
     return tf.gather(values, rows) if ON_TENSORFLOW else keras.ops.take(values, rows, axis=0)
 
 
+def argmax(matrix: Tensor) -> Tensor:
+    """Of each row. On TensorFlow, `keras.ops.argmax` adds bitwise ops that TFLite lacks."""
+    return tf.argmax(matrix, 1, tf.int32) if ON_TENSORFLOW else keras.ops.argmax(matrix, 1)
+
+
 def add_at(vector: Tensor, indices: Tensor, values: Tensor) -> Tensor:
     """`vector[indices] += values`, in place where the vector has no other use."""
     if ON_TENSORFLOW:

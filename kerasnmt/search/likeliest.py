@@ -2,7 +2,7 @@
 
 from keras import ops
 
-from kerasnmt.backend import Tensor, take_rows
+from kerasnmt.backend import Tensor, argmax, take_rows
 
 _GROUP = 64
 
@@ -19,7 +19,7 @@ def largest(values: Tensor, count: int) -> tuple[Tensor, Tensor]:
     Maxima are vectorised and `top_k` is not, so it is left to see a small share of the values.
     """
     if count == 1:
-        return ops.max(values, axis=1, keepdims=True), ops.argmax(values, axis=1, keepdims=True)
+        return ops.max(values, axis=1, keepdims=True), ops.expand_dims(argmax(values), 1)
     size = values.shape[1]
     groups = -(-size // _GROUP)
     if groups < 4 * count:

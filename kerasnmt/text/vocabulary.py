@@ -205,7 +205,8 @@ def _targets_first(proto: bytes, targets: list[str]) -> tuple[bytes, int]:
     model = ModelProto.FromString(proto)
     used = set(itertools.chain.from_iterable(_first_pieces(proto, None).encode(targets)))
     characters = {SPACE_MARK, *string.printable, *"".join(targets)}
-    first, rest = [], []
+    first: list[Any] = []
+    rest: list[Any] = []
     for id_, piece in enumerate(ModelProto.FromString(proto).pieces):
         needed = id_ in used or piece.piece in characters or piece.type != piece.NORMAL
         (first if needed else rest).append(piece)
