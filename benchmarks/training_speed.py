@@ -17,7 +17,7 @@ import typer
 import kerasnmt
 from kerasnmt import backend
 from kerasnmt.training import devices, recipe
-from kerasnmt.training.batching import BatchPlan, doubled, to_batch
+from kerasnmt.training.batching import BatchPlan, to_batch
 from kerasnmt.training.loss import TokenLoss
 
 WARM_UP, STEPS = 100, 150
@@ -52,14 +52,13 @@ def useful_operations(model, pairs):
 
 def step_ends(model, config, groups):
     """The time at which each step of the stock `fit` ended."""
-    loss = TokenLoss(config.label_smoothing, config.consistency)
+    loss = TokenLoss(config.label_smoothing)
     model.compile(recipe.optimizer(config, len(groups)), loss)
     ends = []
     clock = keras.callbacks.LambdaCallback(
         on_train_batch_end=lambda batch, logs: ends.append(time.perf_counter())
     )
     batches = [to_batch(group) for group in groups]
-    batches = list(map(doubled, batches)) if config.consistency else batches
     dataset = backend.id_dataset(lambda: iter(batches), len(groups))
     model.fit(dataset, callbacks=[clock], shuffle=False, verbose=0)
     return ends
@@ -82,7 +81,6 @@ def main(preset: str = "default", joeynmt_python: Path | None = None):
     groups = [next(steps) for _ in range(WARM_UP + STEPS)]
     timed = [pair for group in groups[WARM_UP:] for pair in group]
     tokens = sum(len(target) + 1 for _, target in timed)
-    passes = 2 if config.training.consistency else 1
     peak = peak_rate()
     print(f"{preset}; float32 products: {peak / 1e9:.0f} GFLOP/s on {os.cpu_count()} cores")
 
@@ -91,7 +89,7 @@ def main(preset: str = "default", joeynmt_python: Path | None = None):
         model = kerasnmt.Seq2Seq(vocabulary, config.model, dtype=precision)
         ends = step_ends(model, config.training, groups)
         speed = speeds[precision] = tokens / (ends[-1] - ends[WARM_UP - 1])
-        share = passes * useful_operations(model, timed) * speed / tokens / peak
+        share = useful_operations(model, timed) * speed / tokens / peak
         print(f"  {precision}: {speed:,.0f} target tokens/s, {share:.0%} of that rate")
     if joeynmt_python:
         peer = run_joeynmt(joeynmt_python, config, vocabulary, groups)

@@ -73,6 +73,7 @@ class TrainingConfig:
     """How the network is trained. None means that the value follows the corpus or machine."""
 
     epochs: PositiveInt | None = None
+    epoch_factor: PositiveFloat = 1.0  # multiplies the epochs that follow the corpus
     patience: PositiveInt | None = None
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     batch_tokens: PositiveInt | None = None
@@ -81,7 +82,6 @@ class TrainingConfig:
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 0.1
     label_smoothing: Share = 0.1
-    consistency: NonNegativeFloat = 0.0
     average_weights: bool = True
     augment: bool = True
     precision: Literal["float32", "mixed_bfloat16", "mixed_float16"] | None = None
@@ -166,6 +166,7 @@ _PAPER: dict[str, dict[str, Any]] = {
 
 PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "default": {},
+    "best": {"model": {"dropout": 0.3, "token_dropout": 0.1}, "training": {"epoch_factor": 2.4}},
     "paper": _PAPER,
     "encdec": {
         "model": _PAPER["model"]

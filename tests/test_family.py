@@ -12,13 +12,13 @@ from tests import reversing
 # Between them these have every value: one for each kind of context, and the rest spread over them.
 COVERING = {
     "additive": ("paper", {}),
-    "dot": ("default", {"context": "dot"}),
+    "dot": ("best", {"context": "dot"}),
     "bilinear": ("words", {"context": "bilinear", "initial_state": "input", "encoder_depth": 2}),
     "last": ("encdec", {}),
     "linear": ("default", {"context": "linear", "context_every_step": False, "cell": "gru"}),
     "pooled": ("default", {"context": "pooled", "cell": "gru", "decoder_depth": 2}),
 }
-# The default with one change. `paper`, `encdec` and the dot product stand alone above.
+# The default with one change. `paper` and `encdec` stand alone above.
 ALONE = {
     "default": ("default", {}),
     "characters": ("words", {}),
@@ -26,6 +26,7 @@ ALONE = {
     "deep encoder": ("default", {"encoder_depth": 3}),
     "deep decoder": ("default", {"decoder_depth": 3}),
     "forward only": ("default", {"bidirectional": False}),
+    "dot": ("default", {"context": "dot"}),
     "bilinear": ("default", {"context": "bilinear"}),
     "last": ("default", {"context": "last"}),
     "linear": ("default", {"context": "linear"}),

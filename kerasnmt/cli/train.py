@@ -16,7 +16,7 @@ def train(
     ] = None,
     epochs: Annotated[int | None, Option(min=1, help="By default, follows the corpus.")] = None,
     minutes: Annotated[float | None, Option(help="Stop after this long at the latest.")] = None,
-    preset: Annotated[str, Option(help="default, words, paper or encdec.")] = "default",
+    preset: Annotated[str, Option(help="default, best, words, paper or encdec.")] = "default",
     config: Annotated[Path | None, Option(help="A TOML or JSON file of settings.")] = None,
     seed: Annotated[int | None, Option(min=0, help="The same seed gives the same model.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the run, if any.")] = False,

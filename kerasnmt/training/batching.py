@@ -101,11 +101,6 @@ def to_batch(pairs: list[Pair], replicas: int = 1, cluster: Cluster | None = Non
     return pad_pairs(pairs[cluster.index :: cluster.size], (rows, round_up(length)))
 
 
-def doubled(batch: Batch) -> Batch:
-    """Each row twice, side by side, as the loss's consistency term needs."""
-    return keras.tree.map_structure(lambda ids: np.repeat(ids, 2, axis=0), batch)
-
-
 def batches(corpus: Corpus, vocabulary: Vocabulary, config: TrainingConfig | None = None) -> Any:
     """What `model.fit` takes: `((source, target input), target output)`, anew in each epoch.
 

@@ -18,7 +18,7 @@ from kerasnmt.padding import Batch
 from kerasnmt.text.vocabulary import Vocabulary
 from kerasnmt.training import devices, recipe
 from kerasnmt.training.averaging import WeightAverage
-from kerasnmt.training.batching import BatchPlan, doubled, to_batch
+from kerasnmt.training.batching import BatchPlan, to_batch
 from kerasnmt.training.checkpoints import Checkpoint, read_newest
 from kerasnmt.training.cluster import Cluster
 from kerasnmt.training.keeper import Keeper
@@ -44,7 +44,7 @@ def fit(
     for name, pairs in (("training", corpus), ("validation", valid)):
         data |= {f"{name}_pairs": len(pairs), f"{name}_fingerprint": pairs.fingerprint()}
     checkpoint = read_newest(folder.checkpoints)
-    epochs = config.training.epochs or recipe.epochs(len(corpus))
+    epochs = config.training.epochs or recipe.epochs(len(corpus), config.training.epoch_factor)
     if checkpoint:
         epochs = folder.require_same(config, data)
     settings = dataclasses.replace(
@@ -72,7 +72,7 @@ def fit(
         model = Seq2Seq(vocabulary, config.model, dtype=settings.precision)
         if parent:
             model.set_weights(parent.get_weights())
-        loss = TokenLoss(settings.label_smoothing, settings.consistency)
+        loss = TokenLoss(settings.label_smoothing)
         model.compile(recipe.optimizer(settings, epochs * size), loss)
         model.optimizer.build(model.trainable_variables)
     replicas.clip_together(model.optimizer)
@@ -113,8 +113,7 @@ def fit(
             for step, pairs in zip(range(first, stop), plan.steps(first), strict=False):
                 if cluster.first:
                     progress.sizes[step] = sum(len(target) + 1 for _, target in pairs)
-                batch = to_batch(pairs, replicas.count, cluster)
-                yield doubled(batch) if settings.consistency else batch
+                yield to_batch(pairs, replicas.count, cluster)
 
         return backend.id_dataset(generate, stop - first) if backend.ON_TENSORFLOW else generate()
 

@@ -12,38 +12,32 @@ from kerasnmt.text.vocabulary import PAD
 
 @keras.saving.register_keras_serializable("kerasnmt")
 class TokenLoss(keras.losses.Loss):
-    """From ids `[batch, steps]` and logits `[batch, steps, pieces]`. Padding counts for nothing.
+    """From ids `[batch, steps]` and logits `[batch, steps, pieces]`. Padding counts for nothing."""
 
-    With `consistency`, each pair fills two neighbouring rows, which differ only by dropout, and
-    each row is also drawn towards the other's prediction (R-Drop: Liang and others, 2021). That
-    term adds to the gradient alone, so the reported loss stays comparable.
-    """
-
-    def __init__(
-        self, label_smoothing: float, consistency: float = 0.0, name: str = "token_loss"
-    ) -> None:
+    def __init__(self, label_smoothing: float, name: str = "token_loss") -> None:
         super().__init__(name=name, reduction="sum", dtype="float32")
         self.label_smoothing = label_smoothing
-        self.consistency = consistency
 
     def call(self, y_true: Tensor, y_pred: Tensor) -> Tensor:
         ids = ops.cast(y_true, "int32")
         real = ops.cast(ops.not_equal(ids, PAD), "float32")
         losses = _cross_entropy(
-            ids, ops.reshape(y_pred, (-1, y_pred.shape[-1])), self.label_smoothing, self.consistency
+            ops.reshape(ids, (-1,)),
+            ops.reshape(y_pred, (-1, y_pred.shape[-1])),
+            self.label_smoothing,
         )
         # Replicas' gradients are summed, so each divides by the tokens of all of them.
         tokens = ops.maximum(backend.sum_over_replicas(ops.sum(real)), 1.0)
         return ops.reshape(losses, ops.shape(ids)) * real / tokens
 
     def get_config(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("label_smoothing", "consistency", "name")}
+        return {"label_smoothing": self.label_smoothing, "name": self.name}
 
 
-def _cross_entropy(ids: Tensor, logits: Tensor, smoothing: float, consistency: float) -> Tensor:
+def _cross_entropy(ids: Tensor, logits: Tensor, smoothing: float) -> Tensor:
     """The gradient is written out: derived automatically, it makes many copies of the logits."""
     rows, pieces = ops.shape(logits)
-    right = ops.arange(rows, dtype="int32") * pieces + ops.reshape(ids, (-1,))
+    right = ops.arange(rows, dtype="int32") * pieces + ids
 
     @ops.custom_gradient
     def losses(logits: Tensor) -> tuple[Tensor, Any]:
@@ -55,14 +49,7 @@ def _cross_entropy(ids: Tensor, logits: Tensor, smoothing: float, consistency: f
 
         def gradient(*args: Tensor, upstream: Tensor | None = None) -> Tensor:
             weight = args[0] if upstream is None else upstream
-            spread = probabilities
-            if consistency:  # p + consistency * (p - the other row's p)
-                mix = ops.convert_to_tensor([[1, -1], [-1, 1]], "float32") * consistency + ops.eye(
-                    2
-                )
-                twins = ops.reshape(spread, (-1, 2, ops.shape(ids)[1] * pieces))
-                spread = ops.reshape(ops.matmul(mix, twins), (rows, pieces))
-            spread = (spread - smoothing / pieces) * weight[:, None]
+            spread = (probabilities - smoothing / pieces) * weight[:, None]
             flat = backend.add_at(ops.reshape(spread, (-1,)), right, (smoothing - 1) * weight)
             return ops.reshape(flat, (rows, pieces))
 

@@ -11,9 +11,9 @@ from kerasnmt.config import TrainingConfig
 _WARM_UP = 0.06  # of all steps
 
 
-def epochs(pairs: int) -> int:
+def epochs(pairs: int, factor: float = 1.0) -> int:
     """15 for 29,000 pairs; more for fewer, which would otherwise get too few steps."""
-    return min(100, max(4, round(15 * (29_000 / pairs) ** 0.5)))
+    return max(1, round(factor * min(100, max(4, 15 * (29_000 / pairs) ** 0.5))))
 
 
 def batch_tokens(corpus_tokens: int) -> int:

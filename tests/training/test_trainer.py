@@ -8,6 +8,7 @@ import pytest
 import kerasnmt
 from kerasnmt.engines.keras_model import load_model
 from kerasnmt.errors import InputError
+from kerasnmt.training import recipe
 from tests.training import toy
 
 
@@ -22,6 +23,22 @@ def test_a_run_records_its_settings_versions_data_and_curves(undisturbed):
     assert second < first
     assert (undisturbed / "history.png").read_bytes().startswith(b"\x89PNG")
     assert not any(path.is_symlink() for path in undisturbed.rglob("*"))
+
+
+@pytest.mark.parametrize(
+    ("pairs", "default", "best"),
+    [(100, 100, 240), (3_000, 47, 112), (29_000, 15, 36), (300_000, 5, 11), (10**7, 4, 10)],
+)
+def test_epochs_follow_the_corpus_and_the_preset(pairs, default, best):
+    factor = kerasnmt.Config.preset("best").training.epoch_factor
+    assert (recipe.epochs(pairs), recipe.epochs(pairs, factor)) == (default, best)
+
+
+def test_the_epoch_factor_sets_the_length_of_a_run(tmp_path):
+    corpus = kerasnmt.Corpus(toy.TRAINING, "de", "en")
+    config = toy.settings(epoch_factor=0.03, epochs=None)
+    kerasnmt.train(corpus, valid=corpus[:2], out=tmp_path, config=config, minutes=1e-9)
+    assert json.loads((tmp_path / "run.json").read_text())["resolved"]["epochs"] == 3
 
 
 def test_early_stopping_keeps_the_best_and_its_patience_survives(
@@ -75,7 +92,10 @@ def test_init_keeps_vocabulary_and_weights_and_takes_new_dropout(
 ):
     rates = []
     at_step(1, lambda model: rates.extend([model.drop.rate, model.encoder.drop.rate]))
-    config = {"model": {"dropout": 0.05}, "training": {"precision": "float32", "augment": False}}
+    config = {
+        "model": {"dropout": 0.05, "token_dropout": 0.1},
+        "training": {"precision": "float32", "augment": False},
+    }
     best = train(tmp_path, toy.PAIRS[40:56], init=undisturbed, config=config, epochs=1)
     assert rates == [0.05, 0.05]
     assert "before fine-tuning: val_bleu" in log.text and "after fine-tuning" in log.text
