@@ -5,10 +5,8 @@ import pytest
 import sacrebleu
 from typer.testing import CliRunner
 
-import kerasnmt
 from kerasnmt.cli import build_app
 from kerasnmt.errors import InputError
-from kerasnmt.translator import Translator
 from tests.fake_engines import Export, Scorer
 
 SOURCES = ["ein hund rennt durch den park", "zwei katzen schlafen auf dem dach", "ja gut"]
@@ -25,7 +23,7 @@ ENGINES = {
 def run(tmp_path, monkeypatch):
     """Runs a command beside the corpus `test`, with a name from ENGINES for MODEL."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(kerasnmt, "load", lambda path, beam: Translator(ENGINES[str(path)]()))
+    monkeypatch.setattr("kerasnmt.engines.open_engine", lambda path, beam: ENGINES[str(path)]())
     (tmp_path / "test.de").write_text("\n".join(SOURCES))
     (tmp_path / "test.en").write_text("\n".join(TARGETS))
 

@@ -57,7 +57,7 @@ def test_ends_allow_for_the_replacement_of_a_stray_byte(invented_vocabulary, spe
 
 def test_news_round_trips(news, in_tflite):
     vocabulary, lines = news
-    spell = speller(vocabulary, in_tflite, 640, 2048)
+    spell = speller(vocabulary, in_tflite, 1024, 2048)  # a source's script is spelled in bytes
     for line in lines:
         text, ends, overflowed = spell(vocabulary.encode(line))
         assert (text, overflowed) == (normalize(line), False)
