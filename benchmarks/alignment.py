@@ -19,7 +19,14 @@ import typer
 
 import kerasnmt
 from kerasnmt.evaluation.gold import Gold, parse_gold, score_links
-from kerasnmt.evaluation.links import attention_of, read_links, word_weights, words
+from kerasnmt.evaluation.links import (
+    ATTENTION,
+    POSTERIOR,
+    attention_of,
+    read_links,
+    word_weights,
+    words,
+)
 
 TUNING_PAIRS = 100
 CHOICES = {"balance": (0, 0.25, 0.5, 0.75, 1), "threshold": (0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)}
@@ -109,7 +116,7 @@ def score(model: Path, posterior: bool = True) -> None:
         "chosen": chosen,
         "chosen_on_first_100": measure(tuning, chosen),
         "chosen_on_rest": measure(rest, chosen),
-        "defaults_on_rest": measure(rest, {}),
+        "defaults_on_rest": measure(rest, POSTERIOR if posterior else ATTENTION),
     }
     print(json.dumps(result, indent=2))
 

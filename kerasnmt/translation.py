@@ -60,6 +60,11 @@ class Translation:
         """
         return self._joined_alignment(posterior=False)
 
+    @property
+    def _has_posterior(self) -> bool:
+        found = (trace.hypothesis.alignment for trace in self._traces)
+        return any(one is not None and one.posterior is not None for one in found)
+
     def _joined_alignment(self, posterior: bool) -> TextAlignment | None:
         blocks = []
         source_ranges: list[Range] = []

@@ -12,6 +12,10 @@ from kerasnmt.translation import Range, TextAlignment, Translation
 
 Link = tuple[int, int]  # a source word and a target word, counted from 0
 
+# How to read each kind of weights, as chosen by benchmarks/alignment.py.
+POSTERIOR = {"balance": 0.75, "threshold": 0.5}
+ATTENTION = {"balance": 1.0, "threshold": 0.2}
+
 _TOKEN = regex.compile(r"[^ \t\r\n]+")
 _IDEOGRAPH = r"\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\uff01-\uff0f\uff1a-\uff20"
 _WORD = regex.compile(rf"(?=[{_IDEOGRAPH}])\X|[^ \t\r\n{_IDEOGRAPH}]+")
@@ -65,10 +69,11 @@ def links_of(translation: Translation, *, tokenized: bool = False) -> set[Link]:
     """The links between the words of `translation.source` and of `translation.text`."""
     source = words(translation.source, tokenized=tokenized)
     target = words(translation.text, tokenized=tokenized)
-    return read_links(word_weights(attention_of(translation, posterior=True), source, target))
+    weights = word_weights(attention_of(translation, posterior=True), source, target)
+    return read_links(weights, **(POSTERIOR if translation._has_posterior else ATTENTION))
 
 
-def read_links(weights: np.ndarray, *, balance: float = 0.75, threshold: float = 0.3) -> set[Link]:
+def read_links(weights: np.ndarray, *, balance: float, threshold: float) -> set[Link]:
     """Link each target word to the source word that it attends to most, if that is clear enough.
 
     Args:

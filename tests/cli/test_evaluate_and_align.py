@@ -63,7 +63,7 @@ def test_a_keras_model_links_its_own_translation_as_it_would_a_given_one(tmp_pat
         for arguments in (["Ein Hund spielt heute im Park."], ["--pairs", str(pairs)])
     )
     assert own == given
-    assert {"1-1", "2-2", "3-6"} <= set(own.split())
+    assert {"1-1", "2-2", "5-5"} <= set(own.split())
 
 
 def test_evaluate_takes_columns_and_an_encoding_and_keeps_repeats(run, tmp_path):

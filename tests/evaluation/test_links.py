@@ -4,7 +4,14 @@ import numpy as np
 import pytest
 
 from kerasnmt.errors import InputError
-from kerasnmt.evaluation.links import format_links, links_of, read_links, word_weights, words
+from kerasnmt.evaluation.links import (
+    POSTERIOR,
+    format_links,
+    links_of,
+    read_links,
+    word_weights,
+    words,
+)
 from kerasnmt.translation import TextAlignment
 from kerasnmt.translator import Translator
 from tests.fake_engines import Export
@@ -33,13 +40,13 @@ def test_weights_are_summed_over_source_pieces_and_averaged_over_target_pieces()
 
 def test_a_link_names_the_source_word_first():
     weights = np.array([[0, 0, 1.0], [1.0, 0, 0]])
-    assert format_links(read_links(weights)) == "0-1 2-0"
+    assert format_links(read_links(weights, **POSTERIOR)) == "0-1 2-0"
 
 
 def test_every_character_of_a_chinese_piece_is_linked():
     alignment = TextAlignment(np.eye(2), [(0, 1), (1, 3)], [(0, 4), (5, 10)])
     weights = word_weights(alignment, words("爱中国"), words("love China"))
-    assert read_links(weights) == {(0, 0), (1, 1), (2, 1)}
+    assert read_links(weights, **POSTERIOR) == {(0, 0), (1, 1), (2, 1)}
 
 
 def test_balance_discounts_a_word_that_draws_all_attention():
@@ -60,6 +67,17 @@ def test_diffuse_attention_makes_no_link():
 def test_links_count_the_users_words_across_spans_and_sentences(text, expected):
     [translation] = Translator(Export()).translate([text])
     assert links_of(translation) == expected
+
+
+@pytest.mark.parametrize(("field", "linked"), [("weights", 3), ("posterior", 0)])
+def test_the_posterior_must_be_clearer_than_attention_to_make_a_link(field, linked):
+    class Vague(Export):
+        def hypothesis(self, source, target):
+            found = super().hypothesis(source, target)
+            vague = dataclasses.replace(found.alignment, **{field: 0.3 + 0.1 * np.eye(3)})
+            return dataclasses.replace(found, alignment=vague)
+
+    assert len(links_of(Translator(Vague()).translate(["ein alter Hund"])[0])) == linked
 
 
 @pytest.mark.parametrize(
