@@ -52,8 +52,8 @@ bench: $(VENV)/.bench .venv-joeynmt/.done
 	$(MULTI30K) --source en --target de --preset best --out runs/en-de-best
 	$(BIN)/python benchmarks/latency.py runs/de-en
 	$(BIN)/python benchmarks/latency.py runs/en-de-best
-	$(BIN)/python benchmarks/training_speed.py --joeynmt-python .venv-joeynmt/bin/python
-	$(BIN)/python benchmarks/training_speed.py --preset best
+	TF_ENABLE_ONEDNN_OPTS=1 $(BIN)/python benchmarks/training_speed.py --joeynmt-python .venv-joeynmt/bin/python
+	TF_ENABLE_ONEDNN_OPTS=1 $(BIN)/python benchmarks/training_speed.py --preset best
 
 .venv-joeynmt/.done: benchmarks/joeynmt-requirements.txt
 	$(PYTHON) -m venv $(@D)

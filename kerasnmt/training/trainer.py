@@ -88,9 +88,7 @@ def train(
             stack.enter_context(folder.locked())
             folder.check(resume)  # another process may have finished meanwhile
 
-        if platform.machine() == "x86_64" and sys.platform == "linux":
-            # TensorFlow turns oneDNN on only with AVX-512; it saves a fifth of the time without.
-            os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
+        _prefer_onednn()
         # Keras is imported only now, so that a mistake is reported at once.
         from kerasnmt.engines.keras_model import load_model
         from kerasnmt.training.devices import share_cores
@@ -112,6 +110,18 @@ def train(
         assert settings is not None
         fit(corpus, held_out, settings, folder, parent, deadline, cluster)
     return folder.best
+
+
+def _prefer_onednn() -> None:
+    """TensorFlow turns oneDNN on only with AVX-512, but it saves a fifth of the time without.
+
+    Once TensorFlow is imported, the setting would change only the processes started later.
+    """
+    if (sys.platform, platform.machine()) == (
+        "linux",
+        "x86_64",
+    ) and "tensorflow" not in sys.modules:
+        os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")
 
 
 def _require_same_network(parent: Config, tuned: Config) -> None:
