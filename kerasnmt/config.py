@@ -47,7 +47,6 @@ class ModelConfig:
     conditional_decoder: bool = True
     maxout_units: PositiveInt | None = None  # None: a normalised linear readout
     dropout: Share = 0.2
-    token_dropout: Share = 0.0
     length_penalty: NonNegativeFloat = 1.0
 
     @property
@@ -166,7 +165,7 @@ _PAPER: dict[str, dict[str, Any]] = {
 
 PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "default": {},
-    "best": {"model": {"dropout": 0.3, "token_dropout": 0.1}, "training": {"epoch_factor": 2.4}},
+    "best": {"model": {"dropout": 0.3}, "training": {"epoch_factor": 2.4}},
     "paper": _PAPER,
     "encdec": {
         "model": _PAPER["model"]

@@ -68,7 +68,6 @@ class Seq2Seq(keras.Model):
             **policy,
         )  # fmt: skip
         self.drop = keras.layers.Dropout(config.dropout, **policy)
-        self.drop_tokens = keras.layers.Dropout(config.token_dropout, (None, None, 1), **policy)
         self.build()
 
     def build(self, input_shape: Any = None) -> None:
@@ -166,7 +165,7 @@ class Seq2Seq(keras.Model):
         self, source_ids: Tensor, training: bool, scan: Scan | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
         mask = ops.not_equal(source_ids, PAD)
-        embedded = self.drop_tokens(self.embeddings.source(source_ids), training=training)
+        embedded = self.embeddings.source(source_ids)
         if scan is None:
             annotations = self.encoder(embedded, mask=mask, training=training)
         else:
@@ -179,8 +178,7 @@ class Seq2Seq(keras.Model):
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Feed the decoder given targets; return the readout's output, alignments, annotations."""
         annotations, mask, first_state = self._encode(source_ids, training)
-        embedded = self.drop_tokens(self.embeddings.target(target_ids), training=training)
-        embedded = self.drop(embedded, training=training)
+        embedded = self.drop(self.embeddings.target(target_ids), training=training)
         outputs, alignments = self.decoder(
             embedded, annotations, first_state, annotations_mask=mask
         )

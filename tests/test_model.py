@@ -114,18 +114,6 @@ def test_a_batch_measures_what_its_sentences_do_alone_weighted_by_their_tokens(m
     assert_allclose(together, expected, atol=1e-5)
 
 
-def test_token_dropout_acts_on_whole_embeddings_and_only_in_training(model, pairs):
-    dropping = kerasnmt.Seq2Seq(
-        model.vocabulary, dataclasses.replace(model.config, token_dropout=0.5)
-    )
-    dropping.set_weights(model.get_weights())
-    inputs, _ = pad_pairs(pairs, None)
-    assert_array_equal(dropping(inputs), model(inputs))
-    assert not np.allclose(dropping(inputs, training=True), model(inputs, training=True))
-    kept = np.asarray(dropping.drop_tokens(np.ones((8, 8, 5), "float32"), training=True))
-    assert {tuple(row) for row in kept.reshape(-1, 5)} == {(0,) * 5, (2,) * 5}
-
-
 def test_a_saved_model_gives_equal_outputs_in_a_new_process(model, pairs, tmp_path):
     inputs, _ = pad_pairs(pairs, None)
     model.save(tmp_path / "model.keras")

@@ -129,7 +129,7 @@ def _require_same_network(parent: Config, tuned: Config) -> None:
         f"{section}.{name}"
         for section in ("text", "model")
         for name, value in dataclasses.asdict(getattr(parent, section)).items()
-        if name not in ("dropout", "token_dropout", "length_penalty")
+        if name not in ("dropout", "length_penalty")
         and getattr(getattr(tuned, section), name) != value
     ]
     if changed:

@@ -93,7 +93,7 @@ def test_init_keeps_vocabulary_and_weights_and_takes_new_dropout(
     rates = []
     at_step(1, lambda model: rates.extend([model.drop.rate, model.encoder.drop.rate]))
     config = {
-        "model": {"dropout": 0.05, "token_dropout": 0.1},
+        "model": {"dropout": 0.05},
         "training": {"precision": "float32", "augment": False},
     }
     best = train(tmp_path, toy.PAIRS[40:56], init=undisturbed, config=config, epochs=1)
