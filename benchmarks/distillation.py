@@ -94,6 +94,8 @@ class Task:
                 self.print_scores(label, name, target, texts, lower)
 
     def report_teacher(self, sets: list[str]) -> None:
+        if self.options.skip_teacher:
+            return
         teacher = open_teacher([self.options.teacher], "en", "fr", None, 600)
         for name in sets:
             texts = [answer.text for answer in teacher.translate(self.lines(f"{name}.en"))]
@@ -120,9 +122,15 @@ class Task:
 
 
 def news(task: Task) -> None:
+    """The data holds t5-small's translations of the first lines. `--sentences` are further ones."""
     valid = task.pairs("wmt/newstest2013", "en", "fr", clean=False)[::3]
-    made = task.distill("news", task.lines("english/news.en"), task.options.teacher, valid)
-    best = task.student(task.pairs("wmt/news2008-2012", "en", "fr"), valid, [made])
+    english, french = task.lines("english/news.en"), task.lines("english/news-t5.fr")
+    stored = (pair for pair in zip(english, french, strict=False) if "⁇" not in pair[1])
+    made = [task.work / "news-stored.tsv"]
+    made[0].write_text("".join(f"{a}\t{b}\n" for a, b in [("en", "fr"), *stored]), "utf-8")
+    if task.options.sentences != 0 and (further := english[len(french) :]):
+        made.append(task.distill("news", further, task.options.teacher, valid))
+    best = task.student(task.pairs("wmt/news2008-2012", "en", "fr"), valid, made)
     sets = task.sets("wmt/newstest2013", "wmt/newstest2014")
     task.report_teacher(sets)
     task.report(best, sets)
@@ -176,6 +184,7 @@ def main() -> None:
     parser.add_argument("task", choices=TASKS)
     parser.add_argument("work", type=Path)
     parser.add_argument("--test", action="store_true")
+    parser.add_argument("--skip-teacher", action="store_true", help="do not score the teacher")
     parser.add_argument("--tiny", action="store_true")
     parser.add_argument("--sentences", type=int, help="at most this many lines of each plain text")
     parser.add_argument("--minutes", type=float, default=120, help="for each training")

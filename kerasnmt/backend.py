@@ -121,8 +121,8 @@ def sum_over_replicas(value: Tensor) -> Tensor:
     return context.all_reduce(tf.distribute.ReduceOp.SUM, value)
 
 
-def id_dataset(batches: Callable[[], Iterator[Any]], size: int) -> Any:
-    """A `tf.data` pipeline of `size` times `((source, target_input), target_output)`.
+def id_dataset(batches: Callable[[], Iterator[Any]], size: int, inputs: int = 2) -> Any:
+    """A `tf.data` pipeline of `size` batches, each `((so many input matrices), output matrix)`.
 
     Given a generator, Keras would infer shapes from two batches, and fix those that agree.
     `Dataset.from_generator` makes malloc return memory at once, which slows every step.
@@ -142,9 +142,9 @@ def id_dataset(batches: Callable[[], Iterator[Any]], size: int) -> Any:
 
         @tf.autograph.experimental.do_not_convert
         def batch(index: Tensor) -> Any:
-            arrays = tf.numpy_function(fetch, [number, index], [tf.int32] * 3)
-            source, inputs, outputs = (tf.ensure_shape(ids, [None, None]) for ids in arrays)
-            return (source, inputs), outputs
+            arrays = tf.numpy_function(fetch, [number, index], [tf.int32] * (inputs + 1))
+            *given, wanted = (tf.ensure_shape(ids, [None, None]) for ids in arrays)
+            return tuple(given), wanted
 
         return tf.data.Dataset.range(size).map(batch)
 

@@ -91,6 +91,7 @@ class TrainingConfig:
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 0.1
     label_smoothing: Share = 0.1
+    sampled_softmax: bool = True  # only in `train`, on a CPU
     average_weights: bool = True
     augment: bool = True
     precision: Literal["float32", "mixed_bfloat16", "mixed_float16"] | None = None
@@ -115,8 +116,7 @@ class Config:
         """A copy with the changes of a TOML or JSON file, or of `{section: {option: value}}`."""
         origin = "The config" if isinstance(changes, Mapping) else str(changes)
         settings = dataclasses.asdict(self)
-        sections = changes if isinstance(changes, Mapping) else _read(Path(changes))
-        for section, options in sections.items():
+        for section, options in sections_of(changes).items():
             if section not in settings or not isinstance(options, Mapping):
                 raise InputError(
                     f"{origin}: {section!r} is not a section. "
@@ -136,7 +136,10 @@ class Config:
             raise InputError(f"{origin}: {place}: {first['msg']}.") from None
 
 
-def _read(path: Path) -> Mapping[str, Any]:
+def sections_of(changes: Mapping[str, Any] | str | Path) -> Mapping[str, Any]:
+    if isinstance(changes, Mapping):
+        return changes
+    path = Path(changes)
     try:
         text = path.read_text("utf-8-sig")
         sections = json.loads(text) if path.suffix.lower() == ".json" else tomllib.loads(text)
@@ -163,6 +166,7 @@ _CLASSIC: dict[str, dict[str, Any]] = {
         "dropout": 0.2,
         "repeat_penalty": 0.0,
     },
+    "training": {"sampled_softmax": False},
 }
 _PAPER: dict[str, dict[str, Any]] = {
     "text": _CLASSIC["text"],
@@ -186,6 +190,7 @@ _PAPER: dict[str, dict[str, Any]] = {
         "learning_rate": 1.0,
         "weight_decay": 0.0,
         "label_smoothing": 0.0,
+        "sampled_softmax": False,
         "average_weights": False,
     },
 }

@@ -23,7 +23,7 @@ class TokenLoss(keras.losses.Loss):
         real = ops.cast(ops.not_equal(ids, PAD), "float32")
         losses = _cross_entropy(
             ops.reshape(ids, (-1,)),
-            ops.reshape(y_pred, (-1, y_pred.shape[-1])),
+            ops.reshape(y_pred, (-1, ops.shape(y_pred)[-1])),
             self.label_smoothing,
         )
         # Replicas' gradients are summed, so each divides by the tokens of all of them.
@@ -49,7 +49,7 @@ def _cross_entropy(ids: Tensor, logits: Tensor, smoothing: float) -> Tensor:
 
         def gradient(*args: Tensor, upstream: Tensor | None = None) -> Tensor:
             weight = args[0] if upstream is None else upstream
-            spread = (probabilities - smoothing / pieces) * weight[:, None]
+            spread = (probabilities - smoothing / ops.cast(pieces, "float32")) * weight[:, None]
             flat = backend.add_at(ops.reshape(spread, (-1,)), right, (smoothing - 1) * weight)
             return ops.reshape(flat, (rows, pieces))
 

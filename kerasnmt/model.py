@@ -25,7 +25,8 @@ from kerasnmt.optimizers import RiseAndFall  # noqa: F401  (a saved optimizer ma
 from kerasnmt.search import Hypotheses, sentences
 from kerasnmt.search.confidence import Calibration
 from kerasnmt.search.decoding import NEVER, Decoding, ids_of
-from kerasnmt.search.shortlist import Shortlist, as_targets
+from kerasnmt.search.shortlist import Shortlist
+from kerasnmt.search.source_words import copy_targets, source_words
 from kerasnmt.text.description import describe
 from kerasnmt.text.vocabulary import PAD, UNKNOWN, Vocabulary
 from kerasnmt.translating.translation import Translation
@@ -81,18 +82,22 @@ class Seq2Seq(keras.Model):
         self.decoder.build(embedded, annotations)
         self.readout.build((None, None, self.config.decoder_units + annotations[-1] + embedded[-1]))
         if self.pointer:
-            self.pointer.build(annotations)
+            self.pointer.build(annotations, embedded)
 
-    def call(self, inputs: tuple[Tensor, Tensor], training: bool = False) -> Tensor:
+    def call(self, inputs: tuple[Tensor, ...], training: bool = False) -> Tensor:
         # Under `tf.distribute`, `fit` first builds with the replicas' mean batch, in floats.
-        source_ids, target_ids = (ops.cast(ids, "int32") for ids in inputs)
+        source_ids, target_ids, *sample = (ops.cast(ids, "int32") for ids in inputs)
         hidden, alignments, annotations = self._force(source_ids, target_ids, training)
-        logits = self.embeddings.logits()(hidden)
+        logits = (self.embeddings.sampled(*sample) if sample else self.embeddings.logits())(hidden)
         if not self.pointer:
             return logits
-        pieces = as_targets(self.vocabulary, source_ids)
+        places = pieces = copy_targets(self.vocabulary, source_ids)
         gain = self.pointer.bind(annotations, pieces, *self.embeddings.output_rows(pieces))
-        return add_to_pieces(logits, pieces, gain(hidden, alignments, target_ids))
+        if sample:
+            ids, size = sample[0][0], self.vocabulary.target_size
+            order = ops.scatter(ids[:, None], ops.arange(ops.shape(ids)[0], dtype="int32"), (size,))
+            places = backend.take_rows(order, pieces)
+        return add_to_pieces(logits, places, gain(hidden, alignments, target_ids))
 
     @property
     def layers(self) -> list[keras.Layer]:
@@ -141,7 +146,7 @@ class Seq2Seq(keras.Model):
         annotations, mask, first_state = self._encode(source_ids, False, scan or backend.scan)
         cell, positions = self.decoder.cell, ops.shape(source_ids)[1]
         project, advance = cell.projection(), cell.bind(annotations, mask, beam)
-        pieces = as_targets(self.vocabulary, source_ids)
+        pieces = copy_targets(self.vocabulary, source_ids)
         write, holds = self._output(pieces, among, placeholders)
         if self.pointer:
             gain = self.pointer.bind(annotations, pieces, *self.embeddings.output_rows(pieces))
@@ -163,14 +168,14 @@ class Seq2Seq(keras.Model):
             around = [self.config.decoder_units, self.config.embedding_width]
             hidden = self.readout(ops.pad(annotations, [[0, 0], [0, 0], around]))
             written = ops.softmax(write(hidden))
-            return ops.maximum(written, holds) if self.pointer else written
+            return ops.maximum(written, sum(ops.split(holds, 2, 1))) if self.pointer else written
 
         return Decoding(step, cell.start(first_state), evidence)
 
     def _output(
         self, pieces: Tensor, among: Shortlist | None, placeholders: bool
     ) -> tuple[Callable[[Tensor], Tensor], Tensor]:
-        """From readouts to logits; and which token each position holds, one-hot."""
+        """From readouts to logits; and which token each of `pieces` is, one-hot."""
         vocabulary = self.vocabulary
         ids = among.ids if among else np.arange(vocabulary.target_size, dtype="int32")[None]
         holds = ops.cast(ops.equal(ops.expand_dims(pieces, 2), ops.expand_dims(ids, 1)), "float32")
@@ -181,7 +186,7 @@ class Seq2Seq(keras.Model):
             product = self.embeddings.logits(barred)
             return lambda hidden: ops.cast(product(hidden), "float32"), holds
         bias = backend.take_rows(barred, ids)
-        if self.pointer:  # a slot is open where the source has a piece for it
+        if self.pointer:  # a slot is open where the source has a word for it
             is_slot = ops.cast(ids >= vocabulary.slot_ids.start, "float32")
             bias = bias * (1 - is_slot * ops.max(holds, axis=1))
         if among is None:
@@ -192,7 +197,7 @@ class Seq2Seq(keras.Model):
         return lambda hidden: backend.times_rows(ops.cast(hidden, "float32"), rows) + bias, holds
 
     def _embed_targets(self, ids: Tensor) -> Tensor:
-        if slots := self.vocabulary.slot_ids:  # a slot's number says nothing of its piece
+        if slots := self.vocabulary.slot_ids:  # a slot's number says nothing of its word
             ids = ops.where(ids < slots.start, ids, UNKNOWN)
         return self.embeddings.target(ids)
 
@@ -202,6 +207,9 @@ class Seq2Seq(keras.Model):
         mask = ops.not_equal(source_ids, PAD)
         rows = backend.look_up(self.vocabulary.embedding_rows, source_ids)
         embedded = self.embeddings.source(rows)
+        if self.pointer:
+            is_rare = source_words(self.vocabulary, source_ids).is_rare
+            embedded = self.pointer.marked(embedded, is_rare)
         if scan is None:
             annotations = self.encoder(embedded, mask=mask, training=training)
         else:

@@ -12,8 +12,10 @@ import kerasnmt
 from kerasnmt.engines.keras_model import KerasEngine
 from kerasnmt.loading import open_engine
 from kerasnmt.search import shortlist
+from kerasnmt.search.source_words import copy_targets, source_words, spelled_out
 from kerasnmt.text.copying import Words
-from kerasnmt.text.padding import pad
+from kerasnmt.text.padding import pad, pad_pairs
+from kerasnmt.training.sampling import sampled
 from tests import dictionary, equations
 
 PAIRS = list(dictionary.corpus(40, 2))
@@ -45,22 +47,65 @@ def test_known_words_are_translated_and_unknown_ones_copied(engine):
     ]
     assert np.mean(right) >= 0.9
     found = engine.translate(NAMED)
-    assert sum(f" {name} " in one.text for name, one in zip(NAMES, found, strict=True)) >= 6
+    assert sum(f" {name} " in one.text for name, one in zip(NAMES, found, strict=True)) >= 7
 
 
-def test_a_shared_word_is_spelled_in_the_sources_pieces(model):
+def test_a_rare_word_is_one_slot_for_each_place_that_has_it(model):
     vocabulary, slots = model.vocabulary, model.vocabulary.slot_ids
-    sources = (vocabulary.encode_source(f"x {word}") for word in dictionary.WORDS)
-    source = next(ids for ids in sources if ids[-1] >= slots.stop and len(ids) == 3)
-    shared = vocabulary.encode(f"{vocabulary.decode(source[-1:])} y")
-    assert Words(vocabulary).as_copied(source, shared) == [slots[2], *vocabulary.encode("y")]
+    words, size = Words(vocabulary), len(vocabulary.encode_source("Müñoz"))
+    source, target = vocabulary.encode_source("Müñoz Müñoz."), "Müñoz Müñoz Müñoz."
+    copied = words.as_copied(source, vocabulary.encode(target))
+    assert copied == [slots[0], slots[size], slots[size], source[-1]]
+    pieces, steps = words.spelled_out(source, copied)
+    assert vocabulary.decode(pieces) == target
+    assert steps == [*np.repeat([0, 1, 2], size), 3]
+
+
+def test_the_graph_finds_the_words_and_spellings_that_python_does(model):
+    vocabulary, words = model.vocabulary, Words(model.vocabulary)
+    texts = [*NAMED, f"{A} Привет, 中国 x_y 😀ab 12", f"{A}{B} {C}", "Aa"]
+    sources = [vocabulary.encode_source(text) for text in texts]
+    targets = [
+        words.as_copied(s, vocabulary.encode(t)) for s, t in zip(sources, texts, strict=True)
+    ]
+    found = source_words(vocabulary, pad(sources))
+    for row, (source, target) in enumerate(zip(sources, targets, strict=True)):
+        places = [(w.start, w.stop - w.start) for w in vocabulary.words(source) for _ in source[w]]
+        assert [*zip(*(np.asarray(x[row]) for x in found[:2]), strict=True)][
+            : len(source)
+        ] == places
+        assert {*target} & {*vocabulary.slot_ids} == {*np.asarray(found.slot[row])} - {0}
+    room = (len(texts), 64)
+    ids, _, lengths = spelled_out(vocabulary, pad(sources), pad(targets, room)[:, None])
+    expected = [words.spelled_out(*pair)[0] for pair in zip(sources, targets, strict=True)]
+    assert np.asarray(ids)[:, 0].tolist() == pad(expected, room).tolist()
+    assert np.asarray(lengths)[:, 0].tolist() == [*map(len, expected)]
+
+
+def test_a_sample_of_the_pieces_gives_nearly_the_probabilities_of_all(model):
+    vocabulary, words = model.vocabulary, Words(model.vocabulary)
+    texts = [*PAIRS[:3], (NAMED[0], NAMES[0])]
+    ids = [(vocabulary.encode_source(source), vocabulary.encode(text)) for source, text in texts]
+    batch = inputs, outputs = pad_pairs([(s, words.as_copied(s, t)) for s, t in ids], None)
+    untrained = kerasnmt.Seq2Seq(vocabulary, model.config)  # to it, the pieces left out matter
+    some, places = sampled(batch, vocabulary, np.random.default_rng(0))
+    assert some[2].shape[1] < vocabulary.target_size / 2
+    assert np.array_equal(some[2][0][places], outputs)
+    for network in (model, untrained):
+        whole, part = (
+            np.take_along_axis(np.asarray(keras.ops.log_softmax(network(x))), y[..., None], 2)
+            for x, y in ((inputs, outputs), (some, places))
+        )
+        assert np.abs(part - whole)[outputs > 0].mean() < 0.1
 
 
 def test_the_step_gives_the_logits_that_training_sees(model):
     vocabulary = model.vocabulary
     sources = pad([vocabulary.encode_source(f"{text} {text}") for text in NAMED])
     inputs = np.pad(
-        shortlist.as_targets(vocabulary, sources)[:, :5], [[0, 0], [1, 0]], constant_values=2
+        np.maximum(*np.split(np.asarray(copy_targets(vocabulary, sources)), 2, 1))[:, :5],
+        [[0, 0], [1, 0]],
+        constant_values=2,
     )
     expected = np.asarray(model((sources, inputs)))
     decoding = model.decoding(sources)

@@ -98,15 +98,12 @@ class KerasEngine:
             length = max(max(len(source), len(target) + 1) for source, target in ids)
             inputs, outputs = pad_pairs(ids, _shape(len(ids), length))
             found = zip(group, ids, *self._run(self._score, *inputs, outputs), strict=False)
-            return [
-                Candidate(
-                    text,
-                    float(score),
-                    Status.COMPLETE,
-                    self._align(source, self._unslotted(*pair), *maps),
-                )
-                for (source, text), pair, score, *maps in found
-            ]
+            scored = []
+            for (source, text), pair, score, *maps in found:
+                pieces, steps = self._words.spelled_out(*pair)
+                alignment = self._align(source, pieces, *(one[steps] for one in maps))
+                scored.append(Candidate(text, float(score), Status.COMPLETE, alignment))
+            return scored
 
         return in_batches(pairs, lambda pair: len("".join(pair).encode()), _BATCH_TOKENS, work)
 
@@ -121,7 +118,7 @@ class KerasEngine:
             if hypothesis.status == Status.OUTPUT_LIMIT
             or (
                 hypothesis.status == Status.COMPLETE
-                and self._unslotted(*self._encode_pair(sentences[index], hypothesis.text)) != ids
+                and self._spelling(sentences[index], hypothesis.text) != ids
             )
         ]
         scored = self.score([(sentences[index], results[index].text) for index in odd])
@@ -134,9 +131,8 @@ class KerasEngine:
         source_ids, ids = vocabulary.encode_source(source) or [0], vocabulary.encode(target)
         return source_ids, self._words.as_copied(source_ids, ids) if self.model.pointer else ids
 
-    def _unslotted(self, source_ids: list[int], ids: list[int]) -> list[int]:
-        slots = self.model.vocabulary.slot_ids
-        return [source_ids[id_ - slots.start] if id_ in slots else id_ for id_ in ids]
+    def _spelling(self, source: str, target: str) -> list[int]:
+        return self._words.spelled_out(*self._encode_pair(source, target))[0]
 
     def _beams(
         self,

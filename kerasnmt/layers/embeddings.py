@@ -53,6 +53,14 @@ class Embeddings(keras.Layer):
     def logits(self, extra_bias: Tensor = 0.0) -> Callable[[Tensor], Tensor]:
         return linear(self, self.output_table, self.bias + extra_bias, transpose=True)
 
+    def sampled(self, candidates: Tensor) -> Callable[[Tensor], Tensor]:
+        """Logits for the ids in the first row. Those that the second marks stand for all others."""
+        rows, biases = self.output_rows(candidates[0])
+        marks = ops.cast(candidates[1], "float32")
+        left_out = ops.cast(self.bias.shape[0] - ops.shape(candidates)[1], "float32")
+        biases += marks * ops.log1p(left_out / ops.maximum(ops.sum(marks), 1.0))
+        return linear(self, rows, biases, transpose=True)
+
     def output_rows(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         """What `logits` multiplies by and adds for these pieces, in float32."""
         rows, biases = take_rows(self.output_table, ids), take_rows(self.bias, ids)

@@ -19,7 +19,7 @@ def linear(
     kernel = ops.cast(kernel, layer.compute_dtype)
     kernel = ops.transpose(kernel) if transpose else kernel
     bias = None if bias is None else ops.cast(bias, layer.compute_dtype)
-    width, units = kernel.shape
+    width, units = ops.shape(kernel)
 
     def product(inputs: Tensor) -> Tensor:
         if len(inputs.shape) > 2:

@@ -11,36 +11,46 @@ from kerasnmt.layers.context import Shape
 from kerasnmt.layers.linear import linear
 
 _FOLLOWING = 3.0  # where the pull towards the piece after a copied one starts
-_MOST_LOG_ODDS = 40.0  # keeps the exponential finite
+_MOST_LOG_ODDS, _LEAST_ODDS = 40.0, 1e-30  # these keep the exponential and the logarithm finite
 
 
 class Pointer(keras.Layer):
-    """A piece's probability is that of writing it plus that of copying it from any position j.
+    """A token's probability is that of writing it plus that of copying it from any position j.
 
-    Copying has the logit `log a_ij + t_i . K h_j + f_ij (u . h_j)`, where t is the readout, and
-    f is 1 if the last piece written is the one before j: that carries a copy through a word.
+    A position offers two tokens: its piece, and the slot of its whole word. Copying either has the
+    logit `log a_ij + t_i . K h_j + f_ij (u . h_j)`, with a K and a u for each kind, where t is the
+    readout, and f is 1 if the last token written is the one before j.
     """
 
     def __init__(self, units: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.units = units
 
-    def build(self, annotations_shape: Shape) -> None:
+    def build(self, annotations_shape: Shape, embedded_shape: Shape) -> None:
         small = keras.initializers.RandomNormal(stddev=0.005)
-        self.kernel = self.add_weight((annotations_shape[-1], self.units + 1), small, name="K_u")
+        shape = (annotations_shape[-1], 2 * (self.units + 1))
+        self.kernel = self.add_weight(shape, small, name="K_u")
+        mark = keras.initializers.RandomNormal(stddev=0.5)
+        self.rare = self.add_weight((embedded_shape[-1],), mark, name="rare_bias")
 
-    def compute_output_shape(self, annotations_shape: Shape) -> Shape:
-        return annotations_shape[0], None, annotations_shape[1]
+    def marked(self, embedded: Tensor, is_rare: Tensor) -> Tensor:
+        """A rare word's pieces look like any others, so the encoder is told which they are."""
+        mark = ops.cast(self.rare, embedded.dtype)
+        return embedded + ops.expand_dims(ops.cast(is_rare, embedded.dtype), 2) * mark
+
+    def compute_output_shape(self, annotations_shape: Shape, embedded_shape: Shape) -> Shape:
+        return annotations_shape[0], None, None
 
     def bind(
         self, annotations: Tensor, pieces: Tensor, rows: Tensor, biases: Tensor
     ) -> Callable[[Tensor, Tensor, Tensor], Tensor]:
-        """Prepare a batch, from each position's piece and that piece's output row and bias.
+        """Prepare a batch, from the tokens on offer, `[batch, 2 * positions]`, and their outputs.
 
         The function takes readouts `[batch, n, units]`, alignments `[batch, n, positions]` and
-        last pieces `[batch, n]`. It gives what each position adds to the logit of its piece.
+        last pieces `[batch, n]`. It gives what each offer adds to the logit of its token.
         """
         projected = ops.cast(linear(self, self.kernel)(annotations), "float32")
+        projected = ops.concatenate(ops.split(projected, 2, axis=2), axis=1)
         keys, pull = ops.split(projected, [self.units], axis=-1)
         keys = keys - rows  # less the logit of writing, which leaves the odds
         pull, biases = ops.swapaxes(pull, 1, 2) + _FOLLOWING, ops.expand_dims(biases, 1)
@@ -48,13 +58,19 @@ class Pointer(keras.Layer):
         same = ops.cast(
             ops.equal(ops.expand_dims(pieces, 1), ops.expand_dims(pieces, 2)), "float32"
         )
+        # A slot can only be copied. A model that could write one by its number would learn that
+        # first, and never learn to point.
+        own, slots = ops.split(pieces, 2, axis=1)
+        is_slot = ops.expand_dims(ops.concatenate([0 * own, ops.minimum(slots, 1)], axis=1), 1)
+        writing = ops.maximum(1 - ops.cast(is_slot, "float32"), _LEAST_ODDS)
         share = 1 / ops.sum(same, axis=1, keepdims=True)
 
         def gain(readouts: Tensor, alignments: Tensor, last: Tensor) -> Tensor:
             follows = ops.cast(ops.equal(ops.expand_dims(last, 2), before), "float32")
             log_odds = times_rows(ops.cast(readouts, "float32"), keys) - biases + follows * pull
-            odds = ops.cast(alignments, "float32") * ops.exp(ops.minimum(log_odds, _MOST_LOG_ODDS))
-            return ops.log(1 + times_rows(odds, same)) * share
+            looks = ops.cast(ops.concatenate([alignments] * 2, axis=2), "float32")
+            odds = looks * ops.exp(ops.minimum(log_odds, _MOST_LOG_ODDS))
+            return ops.log(writing + times_rows(odds, same)) * share
 
         return gain
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from keras import ops
 
-from kerasnmt.backend import Tensor, look_up, take_rows
-from kerasnmt.text.piece_lexicon import neighbour_bit, word_key, word_part
+from kerasnmt.backend import Tensor
+from kerasnmt.search.source_words import new_neighbours, shifted, source_words
 from kerasnmt.text.vocabulary import PAD, Vocabulary
 
 # In text like the corpus, hardly more than these shares are new.
@@ -53,11 +53,13 @@ def signs_of(
     read, written = (ops.cast(ops.not_equal(x, PAD), "float32") for x in (source_ids, target_ids))
     coverage = ops.sum(links, axis=1)
     missed = ops.relu(1 - coverage) * definite * read
-    new_pair, new_word, starts = (x * read for x in _novelty(vocabulary, source_ids))
+    words = source_words(vocabulary, source_ids)
+    new_pair = ops.cast(new_neighbours(vocabulary, source_ids), "float32") * read
+    new_word, starts = ops.cast(words.is_rare, "float32"), read / ops.cast(words.size, "float32")
     new_pairs = ops.sum(new_pair, axis=1) / (ops.sum(read, axis=1) + 1)
     new_words = ops.sum(new_word * starts, axis=1) / (ops.sum(starts, axis=1) + 1)
     repeated = written * sum(
-        ops.cast(ops.equal(target_ids, _shifted(target_ids, gap)), "float32") for gap in (1, 2)
+        ops.cast(ops.equal(target_ids, shifted(target_ids, gap)), "float32") for gap in (1, 2)
     )
     surprise = -log_probabilities
 
@@ -78,30 +80,3 @@ def signs_of(
     from_new = ops.sum(links * ops.expand_dims(new_word, 1), axis=2)
     pieces = [surprise, 1 - ops.exp(log_probabilities), from_new, repeated]
     return Signs(ops.stack(sentence, axis=1), ops.stack(pieces, axis=2))
-
-
-def _novelty(vocabulary: Vocabulary, source_ids: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """For each piece: did no training source have it after the one before, or have its word?
-
-    The third result marks the pieces that start a word.
-    """
-    rows = look_up(vocabulary.embedding_rows, source_ids)
-    starts = 1 - look_up(vocabulary.continues_word, rows)
-    if vocabulary.lexicon is None:
-        return (ops.zeros_like(rows, "float32"),) * 3
-    seen, powers = vocabulary.lexicon.neighbours, 2 ** np.arange(8, dtype="int32")
-
-    def unseen(left: Tensor, right: Tensor) -> Tensor:
-        bit = neighbour_bit(left, right, len(seen))
-        return ops.cast(1 - look_up(seen, bit // 8) // take_rows(powers, bit % 8) % 2, "float32")
-
-    words = ops.cumsum(starts, axis=1)
-    together = ops.cast(ops.equal(ops.expand_dims(words, 1), ops.expand_dims(words, 2)), "int32")
-    totals = ops.sum(together * ops.expand_dims(word_part(rows), 1), axis=2)
-    before = _shifted(rows, 1)
-    pairs = unseen(before, rows) * ops.cast(before > 0, "float32")  # any word may start a text
-    return pairs, unseen(*word_key(totals)), ops.cast(starts, "float32")
-
-
-def _shifted(ids: Tensor, gap: int) -> Tensor:
-    return ops.pad(ids, [[0, 0], [gap, 0]])[:, :-gap]

@@ -14,10 +14,11 @@ from kerasnmt.search import shortlist
 from kerasnmt.search.beam import BeamSearch, Hypotheses
 from kerasnmt.search.confidence import Signs, signs_of
 from kerasnmt.search.decoding import NEVER, Decoding, continuing, ensemble, ids_of, without_stutter
-from kerasnmt.search.likeliest import flat, pick
+from kerasnmt.search.likeliest import flat
 from kerasnmt.search.placeholders import guided
 from kerasnmt.search.scoring import length_divisor
 from kerasnmt.search.shortlist import Shortlist
+from kerasnmt.search.source_words import source_words, spelled_out
 from kerasnmt.text.vocabulary import BEGIN, END, PAD, Vocabulary
 
 _SPARE_STEPS = 8
@@ -60,19 +61,40 @@ def find(
     found, log_probabilities = search(
         decoding.step, decoding.state, ops.minimum(limits, longest), steps, positions
     )
-    tokens = ops.reshape(found.ids, (-1, beam * steps))
-    ids = _unslotted(vocabulary, ids_of(tokens, listed.ids if listed else None), source_ids)
-    named = found._replace(ids=ops.reshape(ids, (-1, beam, steps)))
+    ids = ids_of(ops.reshape(found.ids, (-1, beam * steps)), listed.ids if listed else None)
+    named, writer = _in_pieces(vocabulary, source_ids, found, ops.reshape(ids, (-1, beam, steps)))
     if positions is None:
         return Found(named)
+
+    def for_pieces(values: Tensor) -> Tensor:
+        """From a row for each step of the best, to one for each piece."""
+        if writer is None:
+            return values
+        rows = ops.reshape(values, (-1, ops.shape(values)[2]))
+        real = ops.cast(ops.not_equal(named.ids[:, 0], PAD), "float32")
+        return backend.take_rows(rows, flat(writer[:, 0], steps)) * ops.expand_dims(real, 2)
 
     links, definite = found.alignments, 1.0
     if config.posterior_links and config.attends:
         evidence = decoding.evidence()
         links = _posterior(links, evidence, found.ids[:, 0])
         definite = ops.max(evidence, axis=2)
-    best = named.ids[:, 0], found.scores[:, 0], log_probabilities
-    return Found(named, links, signs_of(vocabulary, source_ids, *best, links, definite))
+    links, log_probabilities = for_pieces(links), for_pieces(log_probabilities[:, :, None])
+    best = named.ids[:, 0], found.scores[:, 0], log_probabilities[:, :, 0]
+    signs = signs_of(vocabulary, source_ids, *best, links, definite)
+    return Found(named._replace(alignments=for_pieces(found.alignments)), links, signs)
+
+
+def _in_pieces(
+    vocabulary: Vocabulary, source_ids: Tensor, found: Hypotheses, ids: Tensor
+) -> tuple[Hypotheses, Tensor]:
+    """With no slots. If there could be any, the step that wrote each piece comes too."""
+    if not vocabulary.slot_ids:
+        return found._replace(ids=ids), None
+    ids, writer, lengths = spelled_out(vocabulary, source_ids, ids)
+    room = ops.shape(ids)[2]
+    complete = ops.logical_and(found.complete, lengths <= room)
+    return found._replace(ids=ids, lengths=ops.minimum(lengths, room), complete=complete), writer
 
 
 def force(
@@ -114,11 +136,15 @@ def _together(
     decoding = ensemble([one.decoding(source_ids, beam, **options) for one in models])
     vocabulary = models[0].vocabulary
     if penalty := models[0].config.repeat_penalty * vocabulary.profile.sentences:
-        pieces = vocabulary.surfaces[: vocabulary.target_size]
+        pieces = vocabulary.surfaces[: vocabulary.slot_ids.start]
         is_word = [len(piece) > 2 and piece.startswith(b" ") for piece in pieces]
-        everything = ops.zeros_like(source_ids[:, :1]) + np.arange(len(pieces), dtype="int32")
+        is_word += [True] * len(vocabulary.slot_ids)
+        everything = ops.zeros_like(source_ids[:, :1]) + np.arange(len(is_word), dtype="int32")
         is_word = backend.look_up(is_word, listed.ids if listed else everything)
-        decoding = without_stutter(decoding, penalty * ops.cast(is_word, "float32"))
+        shares = 1 / ops.cast(source_words(vocabulary, source_ids).size, "float32")
+        words = ops.sum(shares * ops.cast(source_ids > PAD, "float32"), axis=1)
+        memory = 1 / ops.square(ops.maximum(words, 1.0))
+        decoding = without_stutter(decoding, penalty * ops.cast(is_word, "float32"), memory)
     marks = vocabulary.placeholder_ids
     return guided(decoding, source_ids, marks) if marks and placeholders else decoding
 
@@ -139,14 +165,6 @@ def _posterior(attention: Tensor, evidence: Tensor, tokens: Tensor) -> Tensor:
     by_token = ops.reshape(ops.swapaxes(evidence, 1, 2), (-1, positions))
     joint = attention * backend.take_rows(by_token, flat(tokens, size))
     return joint / ops.maximum(ops.sum(joint, axis=-1, keepdims=True), 1e-30)
-
-
-def _unslotted(vocabulary: Vocabulary, ids: Tensor, source_ids: Tensor) -> Tensor:
-    if not vocabulary.slot_ids:
-        return ids
-    positions = ids - vocabulary.slot_ids.start
-    within = ops.clip(positions, 0, ops.shape(source_ids)[1] - 1)
-    return ops.where(positions < 0, ids, pick(source_ids, within))
 
 
 def _lengths(ids: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from keras import ops
 
 from kerasnmt.backend import Tensor, look_up
 from kerasnmt.search.likeliest import flat
+from kerasnmt.search.source_words import copy_targets
 from kerasnmt.text.vocabulary import PAD, Vocabulary
 
 # The list has a base that grows with the vocabulary, and more for each started block of the source.
@@ -31,10 +32,10 @@ def shortlist(vocabulary: Vocabulary, source_ids: Tensor, most_positions: int) -
     assert lexicon is not None
     batch, positions = ops.shape(source_ids)
     rows = look_up(vocabulary.embedding_rows, source_ids)
-    own = ops.expand_dims(as_targets(vocabulary, source_ids), 2)
+    own = ops.stack(ops.split(copy_targets(vocabulary, source_ids), 2, axis=1), axis=2)
     pieces = ops.concatenate([look_up(lexicon.translations, rows), own], axis=2)
     weights = ops.pad(
-        look_up(lexicon.weights, rows), [[0, 0], [0, 0], [0, 1]], constant_values=_OWN
+        look_up(lexicon.weights, rows), [[0, 0], [0, 0], [0, 2]], constant_values=_OWN
     )
     places = ops.reshape(flat(ops.reshape(pieces, (batch, -1)), size), (-1, 1))
     votes = ops.reshape(
@@ -50,17 +51,6 @@ def shortlist(vocabulary: Vocabulary, source_ids: Tensor, most_positions: int) -
     lengths = ops.sum(ops.cast(ops.not_equal(source_ids, PAD), "int32"), axis=1, keepdims=True)
     listed = np.arange(width, dtype="int32") < _size(vocabulary, lengths)
     return Shortlist(ops.top_k(votes + standing, width)[1], listed)
-
-
-def as_targets(vocabulary: Vocabulary, source_ids: Tensor) -> Tensor:
-    """The id by which a target copies each position: the piece's own, or the position's slot.
-
-    Where there is no slot, it is that of padding, which search never writes.
-    """
-    slots = vocabulary.slot_ids
-    slot = ops.arange(ops.shape(source_ids)[1], dtype="int32") + slots.start
-    slot = slot * ops.cast(slot < slots.stop, "int32")
-    return ops.where(source_ids < slots.stop, source_ids, ops.expand_dims(slot, 0))
 
 
 def _size(vocabulary: Vocabulary, positions: Tensor) -> Tensor:

@@ -1,7 +1,6 @@
-"""How a target spells a word that it shares with its source: in the source's own pieces."""
+"""How a target spells a rare word that it shares with its source: as one slot."""
 
-from kerasnmt.text.spacing import is_unspaced
-from kerasnmt.text.vocabulary import END, Vocabulary
+from kerasnmt.text.vocabulary import Vocabulary
 
 
 class Words:
@@ -9,49 +8,45 @@ class Words:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        texts = [surface.decode(errors="replace") for surface in vocabulary.surfaces]
-        self._continues = vocabulary.continues_word
-        self._in_word = [
-            text == " " or (text.strip().isalpha() and not is_unspaced([text])) for text in texts
-        ]
-        self._in_character = [b"\x80" <= surface < b"\xc0" for surface in vocabulary.surfaces]
         self._space = vocabulary.encode("\ufffe")[0]  # no piece joins a space to a non-character
 
-    def ranges(self, ids: list[int]) -> list[range]:
-        starts = [
-            at
-            for at, (previous, id_) in enumerate(zip([END, *ids], ids, strict=False))
-            if not (self._in_character[id_] or (self._in_word[previous] and self._continues[id_]))
-        ]
-        return list(map(range, starts, [*starts[1:], len(ids)]))
-
     def texts(self, ids: list[int]) -> list[str]:
-        return [self._spell(ids[word.start : word.stop]).decode() for word in self.ranges(ids)]
+        return [self._spell(ids[word]).decode() for word in self._vocabulary.words(ids)]
 
     def as_copied(self, source: list[int], target: list[int]) -> list[int]:
-        """The target, with each word of the source in it spelled as the source spells it.
+        """The target, with a slot for each rare word of the source: see `Vocabulary`.
 
-        A piece that only sources have becomes the slot of its position: see `Vocabulary`.
+        A word that the source has several times is copied from each place in turn.
         """
-        size, slots = self._vocabulary.target_size, self._vocabulary.slot_ids
-        if not slots or max(source, default=0) < size:
+        vocabulary, slots = self._vocabulary, self._vocabulary.slot_ids
+        if not slots:
             return target
         whole = self._spell(target)
-        spellings: dict[bytes, list[int]] = {}
-        for word in self.ranges(source):
-            pieces = source[word.start : word.stop]
-            if (
-                max(pieces) >= size
-                and word.stop <= len(slots)
-                and (text := self._spell(pieces)) in whole
-            ):
-                copied = [slots[at] if source[at] >= size else source[at] for at in word]
-                spellings.setdefault(text, copied)
-                spellings.setdefault(b" " + text, [self._space, *copied])
+        spellings: dict[bytes, list[list[int]]] = {}
+        for word in vocabulary.words(source):
+            text = self._spell(source[word])
+            if word.start < len(slots) and text in whole and self._is_rare(source[word]):
+                spellings.setdefault(text, []).append([slots[word.start]])
+                spellings.setdefault(b" " + text, []).append([self._space, slots[word.start]])
         if not spellings:
             return target
-        words = (target[word.start : word.stop] for word in self.ranges(target))
-        return [id_ for word in words for id_ in spellings.get(self._spell(word), word)]
+        copied: list[int] = []
+        for word in vocabulary.words(target):
+            ways = spellings.get(self._spell(target[word]), [target[word]])
+            copied += ways.pop(0) if len(ways) > 1 else ways[0]
+        return copied
+
+    def spelled_out(self, source: list[int], target: list[int]) -> tuple[list[int], list[int]]:
+        """The target with its word's pieces for each slot, and the step that wrote each piece."""
+        slots = self._vocabulary.slot_ids
+        words = {slots.start + word.start: source[word] for word in self._vocabulary.words(source)}
+        parts = [words[id_] if id_ in slots else [id_] for id_ in target]
+        steps = [step for step, part in enumerate(parts) for _ in part]
+        return [id_ for part in parts for id_ in part], steps
+
+    def _is_rare(self, word: list[int]) -> bool:
+        lexicon, rows = self._vocabulary.lexicon, self._vocabulary.embedding_rows
+        return lexicon is not None and not lexicon.knows([rows[id_] for id_ in word])
 
     def _spell(self, ids: list[int]) -> bytes:
         return b"".join(map(self._vocabulary.surfaces.__getitem__, ids))

@@ -3,7 +3,8 @@
 import base64
 import io
 import itertools
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -12,6 +13,7 @@ import numpy as np
 COMMON = 96  # pieces that are candidates in every sentence
 _KEPT = 24  # translations of each piece
 _ROUNDS = 4
+_KNOWN = 4  # a word that the sources have less often is rare
 _MOST_MEETINGS = 30_000_000  # of a source piece and a target piece; this bounds the memory
 
 
@@ -22,14 +24,19 @@ class PieceLexicon:
     common: np.ndarray  # [COMMON], the most frequent target pieces
     translations: np.ndarray  # [source pieces, _KEPT], leaving out the common ones
     weights: np.ndarray  # alike, from 0 to 255: the root of the probability
-    neighbours: np.ndarray  # bytes, with `neighbour_bit` set for the sources' pairs and words
+    neighbours: np.ndarray  # bytes, with `neighbour_bit` set for the sources' pairs of pieces
+    words: np.ndarray  # bytes, with both `word_bits` set for the sources' words that are not rare
 
     @classmethod
     def learn(
-        cls, pairs: Sequence[tuple[list[int], list[int]]], continues: Sequence[bool], columns: int
+        cls,
+        pairs: Sequence[tuple[list[int], list[int]]],
+        words: Iterable[list[int]],
+        rows: int,
+        columns: int,
     ) -> Self:
-        """From pairs of ids. `continues` has a row for each source piece: is it inside a word?"""
-        rows, neighbours = len(continues), _neighbours([source for source, _ in pairs], continues)
+        """From pairs of ids and all their sources' words, with so many source and target pieces."""
+        neighbours = _neighbours(source for source, _ in pairs)
         fitting = np.cumsum([len(s) * len(t) for s, t in pairs]) <= _MOST_MEETINGS
         pairs = list(itertools.compress(pairs, fitting))
         counts = np.bincount([id_ for _, target in pairs for id_ in target], minlength=columns)
@@ -43,7 +50,12 @@ class PieceLexicon:
         translations, weights = np.zeros((rows, _KEPT), "uint16"), np.zeros((rows, _KEPT), "uint8")
         translations[source[order], rank] = target[order]
         weights[source[order], rank] = np.ceil(255 * np.sqrt(probability[order].clip(max=1)))
-        return cls(common, translations, weights, neighbours)
+        return cls(common, translations, weights, neighbours, _known(words))
+
+    def knows(self, word: list[int]) -> bool:
+        """About one rare word in 100 passes for known."""
+        bits = word_bits(sum(map(word_part, word)), len(self.words))
+        return all(self.words[bit // 8] >> bit % 8 & 1 for bit in bits)
 
     def before(self, older: Self) -> Self:
         """This lexicon, with the weaker half of each row that it knows given to an older one."""
@@ -53,17 +65,19 @@ class PieceLexicon:
             np.where(known, np.hstack([new[:, :half], old[:, :half]]), old)
             for new, old in ((self.translations, older.translations), (self.weights, older.weights))
         )
-        size = max(len(self.neighbours), len(older.neighbours))  # the other divides it
-        neighbours = np.resize(self.neighbours, size) | np.resize(older.neighbours, size)
-        return type(self)(self.common, translations, weights, neighbours)
+        neighbours, words = (
+            _union(self.neighbours, older.neighbours),
+            _union(self.words, older.words),
+        )
+        return type(self)(self.common, translations, weights, neighbours, words)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, PieceLexicon) and self.to_text() == other.to_text()
 
     def to_text(self) -> str:
         file = io.BytesIO()
-        for array in (self.common, self.translations, self.weights, self.neighbours):
-            np.save(file, array)
+        for field in fields(self):
+            np.save(file, getattr(self, field.name))
         return base64.b64encode(file.getvalue()).decode()
 
     @classmethod
@@ -78,26 +92,38 @@ def neighbour_bit(left: Any, right: Any, size: int) -> Any:
 
 
 def word_part(piece: Any) -> Any:
-    """A word is known by the sum of these over its pieces, and is noted as `word_key` of that."""
-    return piece * piece % 65_521 * 61 + piece
+    """A word is known by the sum of these over its pieces. 2,000 of them stay within int32."""
+    return piece * piece % 65_521 * 15 + piece
 
 
-def word_key(total: Any) -> tuple[Any, Any]:
-    return total // 32_749 % 32_749, total % 32_749
+def word_bits(total: Any, size: int) -> tuple[Any, Any]:
+    """Where a word with this sum is noted among `size` bytes."""
+    high, low = total // 32_749 % 32_749, total % 32_749
+    return neighbour_bit(high, low, size), neighbour_bit(low, high, size)
 
 
-def _neighbours(sources: Sequence[list[int]], continues: Sequence[bool]) -> np.ndarray:
+def _neighbours(sources: Iterable[list[int]]) -> np.ndarray:
     pairs = {pair for source in sources for pair in itertools.pairwise(source)}
-    for source in sources:
-        totals = [0]
-        for piece in source:
-            totals += [] if continues[piece] else [0]
-            totals[-1] += word_part(piece)
-        pairs.update(map(word_key, totals))
     size = 1 << len(pairs).bit_length()  # so under an eighth of the bits are set
+    return _packed([neighbour_bit(*pair, size) for pair in pairs], size)
+
+
+def _known(words: Iterable[list[int]]) -> np.ndarray:
+    counts = Counter(sum(map(word_part, word)) for word in words)
+    totals = [total for total, count in counts.items() if count >= _KNOWN]
+    size = 4 << len(totals).bit_length()  # so under a sixteenth are
+    return _packed([bit for total in totals for bit in word_bits(total, size)], size)
+
+
+def _packed(places: list[int], size: int) -> np.ndarray:
     bits = np.zeros(8 * size, bool)
-    bits[[neighbour_bit(*pair, size) for pair in pairs]] = True
+    bits[places] = True
     return np.packbits(bits, bitorder="little")
+
+
+def _union(one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    size = max(len(one), len(other))  # the other divides it
+    return np.resize(one, size) | np.resize(other, size)
 
 
 def _model_one(

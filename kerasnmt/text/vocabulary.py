@@ -33,6 +33,7 @@ _MOST_LONGER_PIECES = 8000
 _TWIN_PENALTY = 0.5
 _TARGET_STEP = 64  # search takes pieces in groups of this size, and would pad the last
 _SLOTS = 128
+_FIRST_BYTES_OF_LETTERS = {*range(0xC3, 0xE2), *range(0xEA, 0xEE)}  # in UTF-8; not of Chinese
 
 
 class Pairs(Protocol):
@@ -70,8 +71,8 @@ class Vocabulary:
 
     Targets are spelled with the first `target_size` pieces. The rest occur only in sources, and
     the output layer, which is the largest product of a step, leaves them out. If the vocabulary
-    copies words, the last of the targets' ids are slots: slot j stands for the source's piece at
-    position j, when that is one of the rest.
+    copies words, the last of the targets' ids are slots: slot j stands for the source's word that
+    starts at position j, when that word is rare.
     """
 
     proto: bytes = field(repr=False)
@@ -111,7 +112,8 @@ class Vocabulary:
         rows = self.embedding_rows
         read = ([rows[id_] for id_ in ids] for ids in self._source_processor.encode(sources))
         pairs = list(zip(read, self._target_processor.encode(targets), strict=True))
-        return PieceLexicon.learn(pairs, self.continues_word[: max(rows) + 1], self.target_size)
+        words = (ids[word] for ids, _ in pairs for word in self.words(ids))
+        return PieceLexicon.learn(pairs, words, max(rows) + 1, self.target_size)
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -149,10 +151,29 @@ class Vocabulary:
         return [PAD, UNKNOWN, BEGIN, *spaces]
 
     @functools.cached_property
-    def continues_word(self) -> list[bool]:
-        """Letters with no space before them. In a script without spaces, each piece is a word."""
-        texts = (surface.decode(errors="replace") for surface in self.surfaces)
-        return [text.isalpha() and not is_unspaced([text]) for text in texts]
+    def bonds(self) -> tuple[list[int], list[int]]:
+        """Two pieces are in one word if the first's first number times the next's second is over 1.
+
+        Letters hold together, and so do the bytes of a character. In a script without spaces, each
+        piece is a word.
+        """
+        first, second = [], []
+        for surface in self.surfaces:
+            text = surface.decode(errors="replace")
+            is_letters = text.strip().isalpha() and not is_unspaced([text])
+            is_letters |= len(surface) == 1 and surface[0] in _FIRST_BYTES_OF_LETTERS
+            in_character = b"\x80" <= surface < b"\xc0"
+            first.append(1 + (is_letters or in_character or text == " "))
+            second.append(2 if in_character else int(is_letters and not text.startswith(" ")))
+        return first, second
+
+    def words(self, ids: list[int]) -> list[slice]:
+        """Where each word or other mark is, with the space before it."""
+        first, second = self.bonds
+        starts = [
+            at for at, id_ in enumerate(ids) if not at or first[ids[at - 1]] * second[id_] < 2
+        ]
+        return list(map(slice, starts, [*starts[1:], len(ids)]))
 
     @property
     def slot_ids(self) -> range:

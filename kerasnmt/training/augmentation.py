@@ -18,7 +18,7 @@ _NO_FULL_STOP = 0.15
 _SPANS = 0.10
 _SINGLE_WORDS = 0.10
 _PHRASES = 0.20
-_NAMES = 0.25
+_NAMES = 0.15
 
 _DIGITS = 0.25  # of the spans: a host of the bare file has no placeholders
 _LEXICON_TOKENS = 500_000

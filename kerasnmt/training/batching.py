@@ -95,9 +95,14 @@ def _round_edge(start: int, end: int) -> int:
     return start + round(rows / step) * step
 
 
+def has_free_shapes(replicas: int) -> bool:
+    """Whether batches of any shape cost no compiling, and need not be shared out."""
+    return backend.ON_TENSORFLOW and not backend.gpu_count() and replicas == 1
+
+
 def to_batch(pairs: list[Pair], replicas: int = 1, cluster: Cluster | None = None) -> Batch:
     """This process's rows, padded closely, or to one of a few shapes where each is compiled."""
-    if backend.ON_TENSORFLOW and not backend.gpu_count() and replicas == 1:
+    if has_free_shapes(replicas):
         (source, inputs), outputs = pad_pairs(pairs, None)
         spare = -source.shape[1] % _SOURCE_STEP
         return (np.pad(source, [[0, 0], [0, spare]], constant_values=PAD), inputs), outputs

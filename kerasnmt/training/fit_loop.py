@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import keras
+import numpy as np
 
 from kerasnmt import backend
 from kerasnmt.config import Config, ModelConfig, TrainingConfig
@@ -16,10 +17,9 @@ from kerasnmt.errors import InputError, argument
 from kerasnmt.loss import TokenLoss
 from kerasnmt.model import Seq2Seq
 from kerasnmt.optimizers import optimizer
-from kerasnmt.text.padding import Batch
 from kerasnmt.text.vocabulary import Vocabulary
-from kerasnmt.training import devices, recipe
-from kerasnmt.training.batching import BatchPlan, to_batch
+from kerasnmt.training import devices, recipe, sampling
+from kerasnmt.training.batching import BatchPlan, has_free_shapes, to_batch
 from kerasnmt.training.checkpointer import Checkpointer
 from kerasnmt.training.checkpoints import Checkpoint, read_newest
 from kerasnmt.training.cluster import Cluster
@@ -70,7 +70,9 @@ def fit(
         folder.record(config, data, dataclasses.asdict(settings) | resolved)
         _announce(run, len(corpus), fine_tuning=parent is not None)
     cluster.gather()
-    stream = functools.partial(_batches, plan, replicas.count, cluster, progress)
+    stream = functools.partial(
+        _batches, plan, vocabulary, settings, replicas.count, cluster, progress
+    )
     with contextlib.closing(progress), run.catching_signals(), replicas.fitting():
         _take_steps(run, stream, [run.average, *reporters, run])
     if cluster.first:
@@ -147,15 +149,30 @@ def _compiled(
 
 
 def _batches(
-    plan: BatchPlan, replicas: int, cluster: Cluster, progress: Progress, steps: range
+    plan: BatchPlan,
+    vocabulary: Vocabulary,
+    settings: TrainingConfig,
+    replicas: int,
+    cluster: Cluster,
+    progress: Progress,
+    steps: range,
 ) -> Any:
-    def generate() -> Iterator[Batch]:
+    samples = settings.sampled_softmax and has_free_shapes(replicas)
+    samples &= sampling.is_worthwhile(vocabulary)
+
+    def generate() -> Iterator[tuple]:
         for step, pairs in zip(steps, plan.steps(steps.start), strict=False):
             if cluster.first:
                 progress.sizes[step] = sum(len(target) + 1 for _, target in pairs)
-            yield to_batch(pairs, replicas, cluster)
+            batch, rng = (
+                to_batch(pairs, replicas, cluster),
+                np.random.default_rng([settings.seed, step]),
+            )
+            yield sampling.sampled(batch, vocabulary, rng) if samples else batch
 
-    return backend.id_dataset(generate, len(steps)) if backend.ON_TENSORFLOW else generate()
+    if backend.ON_TENSORFLOW:
+        return backend.id_dataset(generate, len(steps), inputs=2 + samples)
+    return generate()
 
 
 def _take_steps(run: Checkpointer, batches: Callable[[range], Any], callbacks: list[Any]) -> None:

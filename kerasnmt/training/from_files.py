@@ -89,6 +89,8 @@ def train(
             human, machine, read(valid, clean=False, **layout), test, human_share
         )
         del human, machine  # a mixture is a copy
+        if not (started or parent_path):
+            settings = fresh_config(choices, pairs.training)
         if cluster.first:
             stack.enter_context(folder.locked())
             folder.check(resume, bool(test))  # another process may have finished meanwhile

@@ -1,5 +1,26 @@
 """The settings that follow the corpus's size."""
 
+from collections.abc import Sequence
+
+# From so many bytes of text on each side: the width, and the dropout.
+_NETWORKS = {
+    0: (128, 0.25),
+    400_000: (192, 0.15),
+    4_000_000: (192, 0.1),
+    30_000_000: (256, 0.05),
+    150_000_000: (384, 0.05),
+}
+_SAMPLE_PAIRS = 2000
+
+
+def network(corpus: Sequence[tuple[str, str]]) -> dict[str, float]:
+    """Options of `ModelConfig`. Its own defaults suit 29,000 captions, which have 2 MB a side."""
+    sample = corpus[:: 1 + len(corpus) // _SAMPLE_PAIRS]
+    size = sum(len("".join(pair).encode()) for pair in sample) / 2 * len(corpus) / len(sample)
+    width, dropout = _NETWORKS[max(least for least in _NETWORKS if least <= size)]
+    halves = dict.fromkeys(("encoder_units", "attention_units"), width // 2)
+    return halves | {"embedding_width": width, "decoder_units": width, "dropout": dropout}
+
 
 def epochs(pairs: int, factor: float = 1.0) -> int:
     """15 for 29,000 pairs; more for fewer, which would otherwise get too few steps."""

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kerasnmt.config import PRESETS, Config, TextConfig
+from kerasnmt.config import PRESETS, Config, TextConfig, sections_of
+from kerasnmt.corpus import Corpus
 from kerasnmt.errors import InputError, argument
+from kerasnmt.training import recipe
 
 if TYPE_CHECKING:
     from kerasnmt.model import Seq2Seq
@@ -31,8 +33,16 @@ class Choices:
         return chosen.updated({"training": self.training})
 
 
-def fresh_config(choices: Choices) -> Config:
-    return choices.over(Config.preset(choices.preset))
+def fresh_config(choices: Choices, corpus: Corpus | None = None) -> Config:
+    """Given the corpus, a network whose widths nobody chose follows its size."""
+    base = Config.preset(choices.preset)
+    if corpus is None or isinstance(choices.config, Config):
+        return choices.over(base)
+    preset, sized = PRESETS[choices.preset].get("model", {}), recipe.network(corpus)
+    named = {*preset, *sections_of(choices.config).get("model", ())}
+    if named.isdisjoint(sized.keys() - {"dropout"}):
+        base = base.updated({"model": sized | preset})
+    return choices.over(base)
 
 
 def resumed_config(choices: Choices, started: Config) -> Config:

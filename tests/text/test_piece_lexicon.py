@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-from kerasnmt.text.piece_lexicon import COMMON, PieceLexicon, neighbour_bit, word_key, word_part
+from kerasnmt.text.piece_lexicon import COMMON, PieceLexicon, neighbour_bit
 
 SIZE = 300
 
@@ -12,7 +12,7 @@ def learned(shift, pieces=SIZE):
     rng = random.Random(0)
     sources = [rng.sample(range(1, pieces), 6) for _ in range(1500)]
     pairs = [(s, rng.sample([(n + shift) % SIZE for n in s], 6)) for s in sources]
-    return PieceLexicon.learn(pairs, [False] * SIZE, SIZE), sources
+    return PieceLexicon.learn(pairs, 4 * sources[:pieces] + sources[pieces:], SIZE, SIZE), sources
 
 
 def has_seen(lexicon, left, right):
@@ -31,11 +31,14 @@ def test_each_piece_finds_its_translation_unless_that_is_common():
 
 def test_it_knows_all_neighbours_that_it_saw_and_few_others():
     lexicon, sources = learned(7)
-    assert all(
-        has_seen(lexicon, *word_key(word_part(s[0]))) and has_seen(lexicon, s[2], s[3])
-        for s in sources
-    )
+    assert all(has_seen(lexicon, s[2], s[3]) for s in sources)
     assert np.mean([has_seen(lexicon, n + SIZE, n) for n in range(1000)]) < 0.15
+
+
+def test_it_knows_the_words_that_it_saw_four_times_and_hardly_any_other():
+    lexicon, words = learned(7)
+    assert all(map(lexicon.knows, words[:SIZE]))
+    assert np.mean([*map(lexicon.knows, words[SIZE:])]) < 0.02
 
 
 def test_fine_tuning_keeps_what_the_first_corpus_taught():
@@ -46,4 +49,5 @@ def test_fine_tuning_keeps_what_the_first_corpus_taught():
             *both.translations[piece]
         }
     assert all(has_seen(both, s[0], s[1]) for s in sources)
+    assert all(map(both.knows, sources[:SIZE]))
     assert PieceLexicon.from_text(both.to_text()) == both

@@ -7,7 +7,7 @@ import pytest
 import kerasnmt
 from kerasnmt import Config, InputError
 from kerasnmt.config import PRESETS
-from kerasnmt.training.settings import Choices, fine_tuning_config, resumed_config
+from kerasnmt.training.settings import Choices, fine_tuning_config, fresh_config, resumed_config
 from tests.training import toy
 
 OWN = {
@@ -59,3 +59,21 @@ def test_a_run_resumes_after_its_preset_has_changed(train, finished, monkeypatch
         train(finished, resume=True, preset="best")
     record = json.loads((finished / "run.json").read_text())
     assert record["config"]["model"].keys() == dataclasses.asdict(Config().model).keys()
+
+
+@pytest.mark.parametrize(
+    ("pairs", "preset", "model", "expected"),
+    [
+        (2_000, "default", {}, (128, 128, 0.25)),
+        (29_000, "default", {}, (192, 192, 0.15)),
+        (1_000_000, "default", {}, (256, 256, 0.05)),
+        (1_000_000, "best", {}, (256, 256, 0.25)),
+        (1_000_000, "default", {"dropout": 0.3}, (256, 256, 0.3)),
+        (1_000_000, "default", {"decoder_units": 64}, (192, 64, 0.15)),
+        (2_000, "classic", {}, (256, 256, 0.2)),
+    ],
+)
+def test_the_network_follows_the_corpus_unless_a_width_was_chosen(pairs, preset, model, expected):
+    corpus = [("x" * 70, "y" * 60)] * pairs
+    network = fresh_config(Choices(preset, {"model": model}, {}), corpus).model
+    assert (network.embedding_width, network.decoder_units, network.dropout) == expected
