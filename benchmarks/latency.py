@@ -1,6 +1,6 @@
-"""Time a model's int8 files against CTranslate2's int8 Transformer-Tiny, sentence by sentence.
+"""Time a model's int8 files against a small int8 Transformer in CTranslate2.
 
-python benchmarks/latency.py RUN [--against OLDER.tflite] [--plot docs/images/latency.png]
+python benchmarks/latency.py RUN [--task news] [--against OLDER.tflite] [--plot FILE]
 
 The peer has random weights, and is made to read and write as many tokens as the file did. It is
 timed from ids to ids, and the file from text to text; each has one thread, and they take turns.
@@ -16,6 +16,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import ctranslate2
 import numpy as np
@@ -23,36 +24,53 @@ from ai_edge_litert.interpreter import Interpreter
 
 import kerasnmt
 
-PIECES, WIDTH, HIDDEN = 6000, 128, 256
+
+class Shape(NamedTuple):
+    layers: tuple[int, int]
+    heads: int
+    width: int
+    hidden: int
+    pieces: int
 
 
-def make_peer(folder, threads=1):
-    spec = ctranslate2.specs.TransformerSpec.from_config(4, 4)
+# Transformer-Tiny (Wu and others, 2021), and Bergamot's tiny student. CTranslate2 has no simple
+# recurrent unit, so the student's two decoder layers attend to themselves instead.
+TINY, BERGAMOT = Shape((4, 4), 4, 128, 256, 6000), Shape((6, 2), 8, 256, 1536, 32000)
+# The sentences, and the peer's shape.
+TASKS = {
+    "multi30k": ("multi30k/test_2016_flickr", TINY),
+    "news": ("wmt/newstest2014", BERGAMOT),
+}
+
+
+def make_peer(folder, shape, threads=1):
+    layers, heads, width, hidden, pieces = shape
+    spec = ctranslate2.specs.TransformerSpec.from_config(layers, heads)
     rng = np.random.default_rng(0)
 
-    def linear(layer, outputs, inputs=WIDTH):
+    def linear(layer, outputs, inputs=width):
         layer.weight = rng.normal(0, 0.05, (outputs, inputs)).astype("float32")
         layer.bias = np.zeros(outputs, "float32")
 
     def norm(*layers):
         for layer in layers:
-            layer.gamma, layer.beta = np.ones(WIDTH, "float32"), np.zeros(WIDTH, "float32")
+            layer.gamma, layer.beta = np.ones(width, "float32"), np.zeros(width, "float32")
 
-    table = rng.normal(0, 0.05, (PIECES, WIDTH)).astype("float32")
+    table = rng.normal(0, 0.05, (pieces, width)).astype("float32")
     spec.encoder.embeddings[0].weight = spec.decoder.embeddings.weight = table
     spec.decoder.projection.weight = table
     norm(spec.encoder.layer_norm, spec.decoder.layer_norm)
     for layer in [*spec.encoder.layer, *spec.decoder.layer]:
         norm(layer.self_attention.layer_norm, layer.ffn.layer_norm)
-        for part, outputs in zip(layer.self_attention.linear, (3 * WIDTH, WIDTH), strict=True):
+        for part, outputs in zip(layer.self_attention.linear, (3 * width, width), strict=True):
             linear(part, outputs)
-        linear(layer.ffn.linear_0, HIDDEN)
-        linear(layer.ffn.linear_1, WIDTH, HIDDEN)
+        linear(layer.ffn.linear_0, hidden)
+        linear(layer.ffn.linear_1, width, hidden)
     for layer in spec.decoder.layer:
         norm(layer.attention.layer_norm)
-        for part, outputs in zip(layer.attention.linear, (WIDTH, 2 * WIDTH, WIDTH), strict=True):
+        for part, outputs in zip(layer.attention.linear, (width, 2 * width, width), strict=True):
             linear(part, outputs)
-    tokens = ["<unk>", "<s>", "</s>", *map(str, range(3, PIECES))]
+    tokens = ["<unk>", "<s>", "</s>", *map(str, range(3, pieces))]
     spec.register_source_vocabulary(tokens)
     spec.register_target_vocabulary(tokens)
     spec.validate()
@@ -110,7 +128,7 @@ def bare(file):
 
 def marked(sentence):
     """With a number and a tag."""
-    first, second, *rest = sentence.split()
+    first, second, *rest = [*sentence.split(), "x"][: max(2, len(sentence.split()))]
     return " ".join([first, f"<b>{second}</b>", *rest[:-1], "12", *rest[-1:]])
 
 
@@ -130,13 +148,10 @@ def compare(file, older, sentences):
         print(f"the file is {seconds / alone:.2f} times as fast as {older}")
 
 
-def bulk(models, folder, beam, sentences, rows):
+def bulk(models, peer, beam, sentences, rows):
     """Target tokens a second on all cores. The peer's batches are grouped by output length."""
     tokens = 3 * (rows[:, 1] + 1).sum()
-    peer, lengths = (
-        make_peer(folder, len(os.sched_getaffinity(0))),
-        3 * rows[:, :2].astype(int).tolist(),
-    )
+    lengths = 3 * rows[:, :2].astype(int).tolist()
     groups = [[pair for pair in lengths if pair[1] == size] for size in {t for _, t in lengths}]
     start = time.perf_counter()
     for pending in [result for group in groups for result in run_peer(peer, group, beam)]:
@@ -192,7 +207,8 @@ def plot(curves, path):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("run", type=Path, help="a Multi30k run; its exports are kept there")
+    parser.add_argument("run", type=Path, help="a run folder; its exports are kept there")
+    parser.add_argument("--task", choices=TASKS, default="multi30k")
     parser.add_argument("--against", type=Path, help="another file of beam 4 to time beside it")
     parser.add_argument("--only-tflite", action="store_true", help="leave other kinds out of bulk")
     parser.add_argument("--plot", type=Path)
@@ -201,19 +217,19 @@ def main():
     print(", ".join(f"{name} {importlib.metadata.version(name)}" for name in packages))
     print(re.search("model name.*", Path("/proc/cpuinfo").read_text())[0])
 
-    curves = {}
+    curves, (name, shape) = {}, TASKS[arguments.task]
     with tempfile.TemporaryDirectory() as folder:
-        peer = make_peer(folder)
+        peer, many = (make_peer(folder, shape, n) for n in (1, len(os.sched_getaffinity(0))))
         for beam in (4, 1):
             file = exported(arguments.run, f"beam{beam}.tflite", f"--beam={beam}")
             info = kerasnmt.load(file).info
-            test = Path(os.environ["KERASNMT_DATA"], f"multi30k/test_2016_flickr.{info.source}.gz")
-            sentences = gzip.decompress(test.read_bytes()).decode().splitlines()
+            test = Path(os.environ["KERASNMT_DATA"], f"{name}.{info.source}.gz")
+            sentences = gzip.decompress(test.read_bytes()).decode().splitlines()[:1000]
             rows = race(file, peer, beam, sentences)
             print(f"beam {beam}: {rows[:, 3].sum() / rows[:, 2].sum():.2f} times the peer's speed")
-            for name, column in (("kerasnmt", 2), ("peer", 3)):
+            for label, column in (("kerasnmt", 2), ("peer", 3)):
                 median, high = 1000 * np.percentile(rows[:, column], [50, 95])
-                print(f"  {name}: median {median:.2f} ms, 95th percentile {high:.2f} ms")
+                print(f"  {label}: median {median:.2f} ms, 95th percentile {high:.2f} ms")
             if beam == 4:
                 compare(file, arguments.against, sentences)
             models = [file]
@@ -221,7 +237,7 @@ def main():
                 options = f"--beam={beam}", "--format=saved_model"
                 models += [exported(arguments.run, f"beam{beam}", *options)]
                 models += [arguments.run / "model.keras"]
-            bulk(models, folder, beam, sentences, rows)
+            bulk(models, many, beam, sentences, rows)
             if arguments.plot:
                 joined = [" ".join(sentences[at : at + 1 + at % 7]) for at in range(350)]
                 short = [" ".join(sentence.split()[:4]) for sentence in sentences[:30]]

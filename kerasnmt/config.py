@@ -56,6 +56,7 @@ class ModelConfig:
     dropout: Share = 0.15
     length_penalty: NonNegativeFloat = 1.0
     repeat_penalty: NonNegativeFloat = 3.0
+    copy_bonus: NonNegativeFloat = 2.5  # only with a pointer
 
     @property
     def attends(self) -> bool:

@@ -61,26 +61,6 @@ def continuing(decoding: Decoding, prefixes: Tensor) -> Decoding:
     return dataclasses.replace(decoding, step=step, state=(decoding.state, prefixes))
 
 
-def without_stutter(decoding: Decoding, penalties: Tensor, memory: Tensor) -> Decoding:
-    """Lower the logit of each token that was written by its penalty, of `[batch, tokens]`.
-
-    Once a model has repeated a word, it is sure of the next repeat, and a loop of sure tokens has
-    a better score for its length than the right, short translation. At each later step the
-    penalty is multiplied by `memory`, `[batch]`: only short sources leave no room for repeats.
-    """
-    each, kept = ops.expand_dims(penalties, 1), memory[:, None, None]
-
-    def step(tokens: Tensor, both: tuple[Any, Tensor]) -> tuple[Tensor, Any, Tensor]:
-        logits, state, alignment = decoding.step(tokens, both[0])
-        shape = (ops.shape(penalties)[0], -1, logits.shape[-1])
-        latest = ops.reshape(one_hot(tokens, shape[2]), shape)
-        owed = ops.reshape(ops.reshape(both[1], shape) * kept + latest * each, (-1, shape[2]))
-        return logits - owed, (state, owed), alignment
-
-    state = decoding.state, ops.zeros_like(penalties)
-    return dataclasses.replace(decoding, step=step, state=state)
-
-
 def ids_of(tokens: Tensor, candidates: Tensor | None) -> Tensor:
     """With a shortlist, a token is a place in it. Tokens are `[batch, n]`."""
     return tokens if candidates is None else pick(candidates, tokens)

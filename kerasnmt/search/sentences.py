@@ -13,12 +13,13 @@ from kerasnmt.backend import Scan, Tensor
 from kerasnmt.search import shortlist
 from kerasnmt.search.beam import BeamSearch, Hypotheses
 from kerasnmt.search.confidence import Signs, signs_of
-from kerasnmt.search.decoding import NEVER, Decoding, continuing, ensemble, ids_of, without_stutter
+from kerasnmt.search.decoding import NEVER, Decoding, continuing, ensemble, ids_of
 from kerasnmt.search.likeliest import flat
 from kerasnmt.search.placeholders import guided
+from kerasnmt.search.repeats import without_repeats
 from kerasnmt.search.scoring import length_divisor
 from kerasnmt.search.shortlist import Shortlist
-from kerasnmt.search.source_words import source_words, spelled_out
+from kerasnmt.search.source_words import spelled_out
 from kerasnmt.text.vocabulary import BEGIN, END, PAD, Vocabulary
 
 _SPARE_STEPS = 8
@@ -135,16 +136,11 @@ def _together(
     options = {"scan": scan, "among": listed, "placeholders": placeholders}
     decoding = ensemble([one.decoding(source_ids, beam, **options) for one in models])
     vocabulary = models[0].vocabulary
-    if penalty := models[0].config.repeat_penalty * vocabulary.profile.sentences:
-        pieces = vocabulary.surfaces[: vocabulary.slot_ids.start]
-        is_word = [len(piece) > 2 and piece.startswith(b" ") for piece in pieces]
-        is_word += [True] * len(vocabulary.slot_ids)
-        everything = ops.zeros_like(source_ids[:, :1]) + np.arange(len(is_word), dtype="int32")
-        is_word = backend.look_up(is_word, listed.ids if listed else everything)
-        shares = 1 / ops.cast(source_words(vocabulary, source_ids).size, "float32")
-        words = ops.sum(shares * ops.cast(source_ids > PAD, "float32"), axis=1)
-        memory = 1 / ops.square(ops.maximum(words, 1.0))
-        decoding = without_stutter(decoding, penalty * ops.cast(is_word, "float32"), memory)
+    config = models[0].config
+    if vocabulary.profile.sentences and (config.repeat_penalty or models[0].pointer):
+        every = ops.zeros_like(source_ids[:, :1]) + np.arange(vocabulary.target_size, dtype="int32")
+        ids = listed.ids if listed else every
+        decoding = without_repeats(decoding, vocabulary, config, source_ids, ids)
     marks = vocabulary.placeholder_ids
     return guided(decoding, source_ids, marks) if marks and placeholders else decoding
 

@@ -95,7 +95,7 @@ def fine_tuning_config(choices: Choices, parent: "Seq2Seq") -> Config:
 
 def _is_tunable(option: str) -> bool:
     """Whether an option of the model may change while its weights stay."""
-    return "dropout" in option or option.endswith("_penalty")
+    return "dropout" in option or option.endswith(("_penalty", "_bonus"))
 
 
 def _differences(before: Config, after: Config) -> dict[str, dict[str, Any]]:

@@ -1,0 +1,41 @@
+"""Steers search away from repeating a word, and towards copying each rare word once."""
+
+import dataclasses
+from typing import Any
+
+from keras import ops
+
+from kerasnmt.backend import Tensor, look_up, one_hot
+from kerasnmt.config import ModelConfig
+from kerasnmt.search.decoding import Decoding
+from kerasnmt.search.source_words import source_words
+from kerasnmt.text.vocabulary import PAD, Vocabulary
+
+
+def without_repeats(
+    decoding: Decoding, vocabulary: Vocabulary, config: ModelConfig, source_ids: Tensor, ids: Tensor
+) -> Decoding:
+    """Lower the logit of each word that was written. `ids` are the tokens', `[batch, tokens]`.
+
+    Once a model has repeated a word, it is sure of the next repeat, and a loop of sure tokens has
+    a better score for its length than the right, short translation. The penalty fades, and the
+    faster the more words the source has. That of a slot stays; and until it is written, a slot has
+    a bonus, since a sentence reads as well without its name as with it.
+    """
+    slots, penalty, bonus = vocabulary.slot_ids, config.repeat_penalty, config.copy_bonus
+    is_word = [len(piece) > 2 and piece.startswith(b" ") for piece in vocabulary.surfaces]
+    is_word = ops.cast(look_up(is_word[: slots.stop], ids), "float32")
+    is_slot = ops.cast(ids >= slots.start, "float32")
+    each = ops.expand_dims(penalty * is_word + (penalty + bonus) * is_slot, 1)
+    shares = 1 / ops.cast(source_words(vocabulary, source_ids).size, "float32")
+    words = ops.sum(shares * ops.cast(source_ids > PAD, "float32"), axis=1, keepdims=True)
+    kept = ops.expand_dims(ops.maximum(1 / ops.square(ops.maximum(words, 1.0)), is_slot), 1)
+
+    def step(tokens: Tensor, both: tuple[Any, Tensor]) -> tuple[Tensor, Any, Tensor]:
+        logits, state, alignment = decoding.step(tokens, both[0])
+        shape = (ops.shape(ids)[0], -1, logits.shape[-1])
+        latest = ops.reshape(one_hot(tokens, shape[2]), shape)
+        owed = ops.reshape(ops.reshape(both[1], shape) * kept + latest * each, (-1, shape[2]))
+        return logits - owed, (state, owed), alignment
+
+    return dataclasses.replace(decoding, step=step, state=(decoding.state, -bonus * is_slot))
