@@ -6,6 +6,7 @@
 KERASNMT_DATA names the folder that holds multi30k/. Run a command again to resume it.
 """
 
+import functools
 import itertools
 import json
 import logging
@@ -28,6 +29,7 @@ RUNS = range(1, 6)  # how many neighbours are joined
 
 Pair = tuple[str, str]
 app = typer.Typer(add_completion=False, help=__doc__, rich_markup_mode=None)
+train = functools.partial(kerasnmt.train, preset="classic", resume=True)
 
 
 def read(name: str, count: int | None) -> kerasnmt.Corpus:
@@ -67,15 +69,7 @@ def lengths(
     for name, context in {"attention": "additive", "fixed vector": "last"}.items():
         # With `sentences`, the translator would cut each joined source apart again.
         config = {"text": {"sentences": False}, "model": {"context": context}}
-        best = kerasnmt.train(
-            corpus,
-            valid=valid,
-            out=folder / context,
-            epochs=epochs,
-            preset="classic",
-            config=config,
-            resume=True,
-        )
+        best = train(corpus, valid=valid, out=folder / context, epochs=epochs, config=config)
         translator = kerasnmt.load(best)
         rows = by_length(long_test, translate_sources(translator, long_test))
         results[name] = measure(translator, test) | {"by_length": rows}
@@ -91,15 +85,7 @@ def table(folder: Path, epochs: int = 3, pairs: int | None = None, kind: list[st
     corpus, valid, test = (read(name, pairs) for name in ("train", "val", "test_2016_flickr"))
     for context in kind:
         config = {"model": {"context": context}}
-        best = kerasnmt.train(
-            corpus,
-            valid=valid,
-            out=folder / context,
-            epochs=epochs,
-            preset="classic",
-            config=config,
-            resume=True,
-        )
+        best = train(corpus, valid=valid, out=folder / context, epochs=epochs, config=config)
         found = measure(kerasnmt.load(best), test)
         print(json.dumps({"context": context, "epochs": epochs} | found), flush=True)
 

@@ -50,9 +50,12 @@ class Task:
         """Pairs in the direction of the corpus `like`, on which the teacher is scored first."""
         text, out = self.work / f"{name}.txt", self.work / f"{name}.tsv"
         text.write_text("".join(f"{line}\n" for line in lines[: self.options.sentences]), "utf-8")
-        languages = {"source": like.source, "target": like.target}
+        options |= {"source": like.source, "target": like.target}
+        minutes = self.options.teacher_minutes
+        if minutes == 0 and out.exists():
+            return out
         return distill(
-            text, teacher=teacher, out=out, valid=like, resume=True, **languages, **options
+            text, teacher=teacher, out=out, valid=like, resume=True, minutes=minutes, **options
         )
 
     def train(self, name: str, human, valid, **options) -> Path:
@@ -188,6 +191,7 @@ def main() -> None:
     parser.add_argument("--tiny", action="store_true")
     parser.add_argument("--sentences", type=int, help="at most this many lines of each plain text")
     parser.add_argument("--minutes", type=float, default=120, help="for each training")
+    parser.add_argument("--teacher-minutes", type=float, help="for this call; 0 adds no pairs")
     parser.add_argument("--teacher", default="google-t5/t5-small", help="for news and everyday")
     for way in ("--en-de", "--de-en"):
         parser.add_argument(way, type=Path, nargs="+", help="multi30k's teachers, if trained")
