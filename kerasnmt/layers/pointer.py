@@ -1,5 +1,6 @@
 """Copying: the source's own pieces compete with those that the output layer can write."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -54,13 +55,14 @@ class Pointer(keras.Layer):
         keys, pull = ops.split(projected, [self.units], axis=-1)
         keys = keys - rows  # less the logit of writing, which leaves the odds
         pull, biases = ops.swapaxes(pull, 1, 2) + _FOLLOWING, ops.expand_dims(biases, 1)
-        before = ops.expand_dims(ops.pad(pieces[:, :-1], [[0, 0], [1, 0]], constant_values=-1), 1)
+        own, slots = halves = ops.split(pieces, 2, axis=1)
+        before = [ops.pad(half[:, :-1], [[0, 0], [1, 0]], constant_values=-1) for half in halves]
+        before = ops.expand_dims(ops.concatenate(before, axis=1), 1)
         same = ops.cast(
             ops.equal(ops.expand_dims(pieces, 1), ops.expand_dims(pieces, 2)), "float32"
         )
         # A slot can only be copied. A model that could write one by its number would learn that
         # first, and never learn to point.
-        own, slots = ops.split(pieces, 2, axis=1)
         is_slot = ops.expand_dims(ops.concatenate([0 * own, ops.minimum(slots, 1)], axis=1), 1)
         writing = ops.maximum(1 - ops.cast(is_slot, "float32"), _LEAST_ODDS)
         share = 1 / ops.sum(same, axis=1, keepdims=True)
@@ -70,7 +72,8 @@ class Pointer(keras.Layer):
             log_odds = times_rows(ops.cast(readouts, "float32"), keys) - biases + follows * pull
             looks = ops.cast(ops.concatenate([alignments] * 2, axis=2), "float32")
             odds = looks * ops.exp(ops.minimum(log_odds, _MOST_LOG_ODDS))
-            return ops.log(writing + times_rows(odds, same)) * share
+            gains = ops.log(writing + times_rows(odds, same))
+            return ops.maximum(gains, math.log(_LEAST_ODDS)) * share  # float16 rounds it to 0
 
         return gain
 

@@ -59,11 +59,11 @@ def find(
     steps = min(steps, longest) if isinstance(steps, int) else ops.minimum(steps, longest)
 
     search = BeamSearch(BEGIN, END, beam, config.length_penalty, lookahead=_LOOKAHEAD, **options)
-    found, log_probabilities = search(
-        decoding.step, decoding.state, ops.minimum(limits, longest), steps, positions
-    )
+    limits = ops.minimum(limits, longest)
+    found, log_probabilities = search(decoding.step, decoding.state, limits, steps, positions)
     ids = ids_of(ops.reshape(found.ids, (-1, beam * steps)), listed.ids if listed else None)
-    named, writer = _in_pieces(vocabulary, source_ids, found, ops.reshape(ids, (-1, beam, steps)))
+    ids = ops.reshape(ids, (-1, beam, steps))
+    named, writer = _in_pieces(vocabulary, source_ids, found, ids, limits)
     if positions is None:
         return Found(named)
 
@@ -87,15 +87,17 @@ def find(
 
 
 def _in_pieces(
-    vocabulary: Vocabulary, source_ids: Tensor, found: Hypotheses, ids: Tensor
+    vocabulary: Vocabulary, source_ids: Tensor, found: Hypotheses, ids: Tensor, limits: Tensor
 ) -> tuple[Hypotheses, Tensor]:
     """With no slots. If there could be any, the step that wrote each piece comes too."""
     if not vocabulary.slot_ids:
         return found._replace(ids=ids), None
     ids, writer, lengths = spelled_out(vocabulary, source_ids, ids)
-    room = ops.shape(ids)[2]
-    complete = ops.logical_and(found.complete, lengths <= room)
-    return found._replace(ids=ids, lengths=ops.minimum(lengths, room), complete=complete), writer
+    room = ops.expand_dims(limits, 1)  # its own, and not that of the batch's longest
+    complete, lengths = ops.logical_and(found.complete, lengths <= room), ops.minimum(lengths, room)
+    times = ops.arange(ops.shape(ids)[2], dtype="int32")
+    ids *= ops.cast(times < ops.expand_dims(lengths, 2), "int32")
+    return found._replace(ids=ids, lengths=lengths, complete=complete), writer
 
 
 def force(

@@ -109,7 +109,9 @@ def _vocabulary(
     """The first process finds it, and hands it to the others."""
     stored = checkpoint.facts["vocabulary"] if checkpoint else None
     if cluster.first and not stored:
-        new = parent.vocabulary.adapted(corpus) if parent else Vocabulary.learn(corpus, config.text)
+        copies = config.text.copy_words and config.model.pointer and config.model.attends
+        text = dataclasses.replace(config.text, copy_words=copies)
+        new = parent.vocabulary.adapted(corpus) if parent else Vocabulary.learn(corpus, text)
         stored = new.get_config()
     return Vocabulary.from_config(cluster.gather(stored)[0])
 
