@@ -3,10 +3,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-DEMO := runs/demo/dates.tflite
 FIXTURES := tests/fixtures/v1
 TINY := build/tiny
-MODEL ?= $(DEMO)
+MODEL ?= export/web/sample/en-fr.tflite
 MULTI30K = $(BIN)/kerasnmt train $(KERASNMT_DATA)/multi30k/train \
 	--valid $(KERASNMT_DATA)/multi30k/val --resume
 
@@ -51,7 +50,7 @@ tour: $(VENV)/.dev
 	$(BIN)/python -m pytest -m exhaustive tests/test_demo.py
 	PATH=$(abspath $(BIN)):$$PATH python notebooks/execute.py notebooks/2-*.ipynb
 
-android: $(MODEL) | $(VENV)/.base
+android: $(VENV)/.base
 	PYTHON=$(abspath $(BIN))/python android_demo/build.sh $(MODEL) build/kerasnmt-demo.apk
 
 # SAVE=1 stores the new outputs; the heat maps then need a Chinese font.
@@ -64,14 +63,14 @@ reference:
 	.venv-reference/bin/python -m pip install --quiet -r tests/reference/requirements.txt
 	.venv-reference/bin/python tests/reference/generate.py
 
-# Needs KERASNMT_DATA. The first time, it trains the two models, which takes up to two hours.
+# Needs KERASNMT_DATA, and takes about two hours. AGAINST names a file of the classic network.
 bench: $(VENV)/.bench .venv-joeynmt/.done
 	$(MULTI30K) --source de --target en --out runs/de-en
-	$(MULTI30K) --source en --target de --preset best --out runs/en-de-best
-	$(BIN)/python benchmarks/latency.py runs/de-en
-	$(BIN)/python benchmarks/latency.py runs/en-de-best
-	TF_ENABLE_ONEDNN_OPTS=1 $(BIN)/python benchmarks/training_speed.py --joeynmt-python .venv-joeynmt/bin/python
-	TF_ENABLE_ONEDNN_OPTS=1 $(BIN)/python benchmarks/training_speed.py --preset best
+	$(BIN)/python benchmarks/latency.py runs/de-en $(if $(AGAINST),--against $(AGAINST))
+	$(BIN)/python benchmarks/training_time.py epochs
+	$(BIN)/python benchmarks/training_time.py seconds
+	TF_ENABLE_ONEDNN_OPTS=1 $(BIN)/python benchmarks/training_speed.py --preset classic \
+		--joeynmt-python .venv-joeynmt/bin/python
 
 .venv-joeynmt/.done: benchmarks/joeynmt-requirements.txt
 	$(PYTHON) -m venv $(@D)
@@ -85,9 +84,6 @@ bench: $(VENV)/.bench .venv-joeynmt/.done
 	$(@D)/bin/python -m pip install --quiet --no-compile --constraint $(@D)/pins.txt \
 		--editable ".[files,jax,serve]" hypothesis libretranslatepy pandas pytest
 	touch $@
-
-$(DEMO): | $(VENV)/.base
-	$(BIN)/kerasnmt demo
 
 $(VENV)/.base: setup.cfg constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -4,6 +4,8 @@ import { $, element } from "./elements.js";
 import { download, megabytes, Model } from "./model.js";
 import { listModels } from "./remote.js";
 
+const SAMPLE = "sample/en-fr.tflite";
+
 let opening = new AbortController();
 
 /** Open what `read` gives, and say whether it opened. If not, the model in use stays. */
@@ -79,6 +81,17 @@ async function openAddress(address) {
   if (await open(name, (report, signal) => download(address, report, signal))) remember(address);
 }
 
+/** A published copy of the page may have left the sample out. */
+async function openSample() {
+  const before = opening;
+  const response = await fetch(SAMPLE, { method: "HEAD" }).catch(() => null);
+  if (opening !== before) return; // a file was dropped meanwhile
+  // Some hosts answer any address with their front page.
+  if (response?.ok && !response.headers.get("Content-Type")?.includes("html")) {
+    open(SAMPLE.split("/").at(-1), (report, signal) => download(SAMPLE, report, signal));
+  } else $("opener").hidden = false;
+}
+
 function offerFiles(address) {
   $("another").addEventListener("click", () => {
     $("opener").hidden = !$("opener").hidden;
@@ -102,7 +115,7 @@ function offerFiles(address) {
     });
   }
   if (address) openAddress(address);
-  else $("opener").hidden = false;
+  else openSample();
 }
 
 async function offerServed(wanted, key) {

@@ -214,3 +214,12 @@ onPage(
   },
   { path: null },
 );
+
+onPage(
+  "given no model, the page opens the sample",
+  async (page) => {
+    assert.equal(await translated(page, "The dog is black."), "Le chien est noir.");
+    assert.equal(new URL(page.url()).search, "");
+  },
+  { path: "", hasSample: true },
+);

@@ -51,7 +51,9 @@ export function hold(pattern) {
 
 async function routes(request, response, files) {
   if (server.intercept(request, response)) return;
-  if (request.url.startsWith("/served")) {
+  if (request.url.startsWith("/sample/") && !server.hasSample) {
+    response.writeHead(404).end();
+  } else if (request.url.startsWith("/served")) {
     response.setHeader("Content-Type", "text/html");
     response.end(read("../index.html").replace("<body>", "<body data-served>"));
   } else if (request.url.startsWith("/engine/")) {
@@ -64,9 +66,10 @@ before(async () => (session = await start(model, routes)));
 after(() => session.stop());
 
 /** A test on a page of its own, which fails on any uncaught error or request to another host. */
-export function onPage(name, check, { path = "?model=model.tflite", width = 1100 } = {}) {
+export function onPage(name, check, options = {}) {
+  const { path = "?model=model.tflite", width = 1100, hasSample = false } = options;
   test(name, { timeout: 300_000 }, async (t) => {
-    Object.assign(server, { asked: [], before() {}, intercept: () => false });
+    Object.assign(server, { asked: [], before() {}, intercept: () => false, hasSample });
     const page = await session.browser.newPage({ viewport: { width, height: 800 } });
     t.after(() => page.close());
     page.setDefaultTimeout(120_000);
