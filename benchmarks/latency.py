@@ -36,10 +36,10 @@ class Shape(NamedTuple):
 # Transformer-Tiny (Wu and others, 2021), and Bergamot's tiny student. CTranslate2 has no simple
 # recurrent unit, so the student's two decoder layers attend to themselves instead.
 TINY, BERGAMOT = Shape((4, 4), 4, 128, 256, 6000), Shape((6, 2), 8, 256, 1536, 32000)
-# The sentences, and the peer's shape.
+# The sentences, every how many of them are used, and the peer's shape.
 TASKS = {
-    "multi30k": ("multi30k/test_2016_flickr", TINY),
-    "news": ("wmt/newstest2014", BERGAMOT),
+    "multi30k": ("multi30k/test_2016_flickr", 1, TINY),
+    "news": ("wmt/newstest2014", 10, BERGAMOT),
 }
 
 
@@ -217,14 +217,14 @@ def main():
     print(", ".join(f"{name} {importlib.metadata.version(name)}" for name in packages))
     print(re.search("model name.*", Path("/proc/cpuinfo").read_text())[0])
 
-    curves, (name, shape) = {}, TASKS[arguments.task]
+    curves, (name, stride, shape) = {}, TASKS[arguments.task]
     with tempfile.TemporaryDirectory() as folder:
         peer, many = (make_peer(folder, shape, n) for n in (1, len(os.sched_getaffinity(0))))
         for beam in (4, 1):
             file = exported(arguments.run, f"beam{beam}.tflite", f"--beam={beam}")
             info = kerasnmt.load(file).info
             test = Path(os.environ["KERASNMT_DATA"], f"{name}.{info.source}.gz")
-            sentences = gzip.decompress(test.read_bytes()).decode().splitlines()[:1000]
+            sentences = gzip.decompress(test.read_bytes()).decode().splitlines()[::stride]
             rows = race(file, peer, beam, sentences)
             print(f"beam {beam}: {rows[:, 3].sum() / rows[:, 2].sum():.2f} times the peer's speed")
             for label, column in (("kerasnmt", 2), ("peer", 3)):
