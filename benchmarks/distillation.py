@@ -74,10 +74,6 @@ class Task:
         chosen = {name: getattr(self.options, name) for name in names}
         return self.train(self.options.name, human, valid, synthetic=synthetic, **chosen)
 
-    def own_teacher(self, name: str, human, valid) -> Path:
-        """One that is trained on people's pairs alone."""
-        return self.train(name, human, valid, preset="best")
-
     def sets(self, valid: str, test: str) -> list[str]:
         return [valid, test] if self.options.test else [valid]
 
@@ -154,8 +150,8 @@ def few_pairs(task: Task) -> None:
         {way: task.pairs(name, *way, stop=stop, clean=bool(stop)) for way in (there, back)}
         for name, stop in (("multi30k/train", 2000), ("multi30k/val", None))
     )
-    alone = task.own_teacher("few-de-en", human[there], valid[there])
-    reverse = task.own_teacher("few-en-de", human[back], valid[back])
+    alone = task.train("few-de-en", human[there], valid[there])
+    reverse = task.train("few-en-de", human[back], valid[back])
     english = task.lines("multi30k/train.en", 2000) + task.lines("multi30k/more-captions-en.txt")
     made = task.distill("few-back", english, reverse, valid[there], backward=True)
     sets = task.sets("multi30k/val", "multi30k/test_2016_flickr")
@@ -167,7 +163,7 @@ def multi30k(task: Task) -> None:
     def teacher(given: list[Path] | None, source: str, target: str):
         valid = task.pairs("multi30k/val", source, target, clean=False)
         human = task.pairs("multi30k/train", source, target)
-        return given or task.own_teacher(f"{source}-{target}", human, valid)
+        return given or task.train(f"{source}-{target}", human, valid, preset="best")
 
     valid = task.pairs("multi30k/val", "en", "de", clean=False)
     english, german = (task.lines(f"multi30k/more-captions-{code}.txt") for code in ("en", "de"))
