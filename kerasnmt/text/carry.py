@@ -63,7 +63,8 @@ class Carrier:
             goes_on = joins
 
     def carry(self) -> None:
-        self._raise_case()
+        if self._part.lowered:
+            self._raise_case()
         if self._part.marks:
             self._place_pairs()
         if self._part.key:
@@ -211,5 +212,5 @@ class Carrier:
 
 def _pieces(text: str, byte_ends: np.ndarray) -> list[int]:
     """The piece in which each character begins."""
-    starts = np.cumsum([0, *(len(char.encode()) for char in text[:-1])])
+    starts = np.flatnonzero(np.frombuffer(text.encode(), np.uint8) & 0xC0 != 0x80)
     return np.minimum(np.searchsorted(byte_ends, starts, "right"), len(byte_ends) - 1).tolist()

@@ -141,7 +141,8 @@ class _Scan:
                 found[match.span()] = self._take(rule["kind"], match, rule)
             if match.span() in found:
                 found[match.span()].closes = True
-        self.mask(list(found.values()), undecided="close" in rule)
+        if found:
+            self.mask(list(found.values()), undecided="close" in rule)
         return bool(found)
 
     def pair(self, rule: dict[str, Any]) -> None:

@@ -100,11 +100,10 @@ def _kept_apart(cells: list[Written]) -> list[Written]:
     """Put a space where a span would otherwise fuse with a digit or another span."""
     spaced = cells[:1]
     for left, right in itertools.pairwise(cells):
-        touching = left.text[-1] + right.text[0]
-        if touching.isascii() and (
-            (touching.isalnum() and left.span and right.span)
-            or (touching.isdigit() and (left.span or right.span))
-        ):
-            spaced.append(Written(" "))
+        if left.span or right.span:
+            touching = left.text[-1] + right.text[0]
+            fuses = touching.isalnum() if left.span and right.span else touching.isdigit()
+            if fuses and touching.isascii():
+                spaced.append(Written(" "))
         spaced.append(right)
     return spaced
