@@ -1,7 +1,8 @@
 """Rewrites of a converted .tflite file that make it smaller and faster.
 
 The converter's own int8 stores a tied embedding twice, and uses a scale for each row, which
-runtimes before 2.17 refuse.
+runtimes before 2.17 refuse. A shortlist's rows are widened before they are multiplied: an int8
+BATCH_MATMUL on gathered rows is faster, but LiteRT 2.4 gives wrong values and 1.2 to 2.1 refuse it.
 """
 
 from typing import Any
