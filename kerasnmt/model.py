@@ -53,7 +53,7 @@ class Seq2Seq(keras.Model):
 
         self.readout = choices.readout(config, policy)
         self.embeddings = Embeddings(
-            len(set(vocabulary.embedding_rows)), vocabulary.target_size, config.embedding_width,
+            vocabulary.embedding_size, vocabulary.target_size, config.embedding_width,
             self.readout.units, config.tie_embeddings, **policy,
         )  # fmt: skip
         self.encoder = layers.Encoder(

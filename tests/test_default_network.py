@@ -64,13 +64,14 @@ def test_a_rare_word_is_one_slot_for_each_place_that_has_it(model):
 def test_the_graph_finds_the_words_and_spellings_that_python_does(model):
     vocabulary, words = model.vocabulary, Words(model.vocabulary)
     texts = [*NAMED, f"{A} Привет, 中国 x_y 😀ab 12", f"{A}{B} {C}", "Aa"]
+    texts += [f"{A}-Luc {B}-{C} O'Neill-Ångström", f"-Luc d'Angela {A} - Xi- X'", "Qx-Qy-Qz-"]
     sources = [vocabulary.encode_source(text) for text in texts]
     targets = [
         words.as_copied(s, vocabulary.encode(t)) for s, t in zip(sources, texts, strict=True)
     ]
     found = source_words(vocabulary, pad(sources))
     for row, (source, target) in enumerate(zip(sources, targets, strict=True)):
-        places = [(w.start, w.stop - w.start) for w in vocabulary.words(source) for _ in source[w]]
+        places = [(w.start, w.stop - w.start) for w in words.of_source(source) for _ in source[w]]
         assert [*zip(*(np.asarray(x[row]) for x in found[:2]), strict=True)][
             : len(source)
         ] == places

@@ -14,8 +14,8 @@ from kerasnmt.export.tables import Table, count_up_to
 from kerasnmt.export.trie import Trie
 from kerasnmt.export.utf8 import character_ends
 from kerasnmt.info import Status
-from kerasnmt.text.normalize import SPACES
-from kerasnmt.text.vocabulary import SPACE_MARK, Vocabulary
+from kerasnmt.text.normalize import SPACE_MARK, SPACES
+from kerasnmt.text.vocabulary import Vocabulary
 
 # Scores are stored as integers, because quantization would round a table of floats.
 _SCORE_SCALE = 1 << 22

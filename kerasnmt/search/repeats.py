@@ -18,18 +18,19 @@ def without_repeats(
     """Lower the logit of each word that was written. `ids` are the tokens', `[batch, tokens]`.
 
     Once a model has repeated a word, it is sure of the next repeat, and a loop of sure tokens has
-    a better score for its length than the right, short translation. The penalty fades, and the
-    faster the more words the source has. That of a slot stays; and until it is written, a slot has
-    a bonus, since a sentence reads as well without its name as with it.
+    a better score for its length than the right, short translation. The more words the source has,
+    the smaller the penalty is, and the faster it fades. That of a slot stays; and until it is
+    written, a slot has a bonus, since a sentence reads as well without its name as with it.
     """
     slots, penalty, bonus = vocabulary.slot_ids, config.repeat_penalty, config.copy_bonus
-    is_word = [len(piece) > 2 and piece.startswith(b" ") for piece in vocabulary.surfaces]
-    is_word = ops.cast(look_up(is_word[: slots.stop], ids), "float32")
+    is_word = [*map(_is_word, vocabulary.surfaces[: slots.stop])]
+    is_word = ops.cast(look_up(is_word, ids), "float32")
     is_slot = ops.cast(ids >= slots.start, "float32")
-    each = ops.expand_dims(penalty * is_word + (penalty + bonus) * is_slot, 1)
     shares = 1 / ops.cast(source_words(vocabulary, source_ids).size, "float32")
     words = ops.sum(shares * ops.cast(source_ids > PAD, "float32"), axis=1, keepdims=True)
-    kept = ops.expand_dims(ops.maximum(1 / ops.square(ops.maximum(words, 1.0)), is_slot), 1)
+    brevity = 1 / ops.square(ops.maximum(words, 1.0))
+    each = ops.expand_dims(penalty * (1 + brevity) * is_word + (penalty + bonus) * is_slot, 1)
+    kept = ops.expand_dims(ops.maximum(brevity, is_slot), 1)
 
     def step(tokens: Tensor, both: tuple[Any, Tensor]) -> tuple[Tensor, Any, Tensor]:
         logits, state, alignment = decoding.step(tokens, both[0])
@@ -39,3 +40,8 @@ def without_repeats(
         return logits - owed, (state, owed), alignment
 
     return dataclasses.replace(decoding, step=step, state=(decoding.state, -bonus * is_slot))
+
+
+def _is_word(piece: bytes) -> bool:
+    """A word may be a space and then a long piece. Chinese doubles its characters, as in "谢谢"."""
+    return len(piece) > 2 if piece.startswith(b" ") else len(piece) > 3 and piece.isascii()

@@ -7,6 +7,7 @@ from keras import ops
 
 from kerasnmt.backend import Tensor, look_up, take_rows
 from kerasnmt.search.likeliest import flat, pick
+from kerasnmt.text.copying import joints
 from kerasnmt.text.piece_lexicon import neighbour_bit, word_bits, word_part
 from kerasnmt.text.vocabulary import Vocabulary
 
@@ -21,14 +22,11 @@ class SourceWords(NamedTuple):
 
 
 def source_words(vocabulary: Vocabulary, source_ids: Tensor) -> SourceWords:
-    """As `Words` finds them in a list."""
+    """As `Words.of_source` finds them in a list."""
     rows = look_up(vocabulary.embedding_rows, source_ids)
     left, right = (look_up(side, rows) for side in vocabulary.bonds)
     starts = ops.cast(shifted(left, 1) * right < 2, "int32")
-    numbers = ops.cumsum(starts, axis=1)
-    own, other = ops.expand_dims(numbers, 2), ops.expand_dims(numbers, 1)
-    first = ops.sum(ops.cast(other < own, "int32"), axis=2)
-    size = ops.sum(ops.cast(other <= own, "int32"), axis=2) - first
+    first, size = _extents(starts)
 
     is_rare = ops.zeros_like(rows)
     if lexicon := vocabulary.lexicon:
@@ -36,6 +34,13 @@ def source_words(vocabulary: Vocabulary, source_ids: Tensor) -> SourceWords:
         one, two = word_bits(pick(sums, first + size) - pick(sums, first), len(lexicon.words))
         known = _is_set(lexicon.words, one) * _is_set(lexicon.words, two)
         is_rare = (1 - known) * ops.minimum(source_ids, 1)
+
+        offers, needs = (look_up(side, source_ids) for side in joints(vocabulary))
+        after_joint = shifted(ops.cast(shifted(offers, 1) >= needs, "int32"), 1)
+        apart = 1 - after_joint * is_rare * (right % 2)
+        apart *= ops.pad(apart[:, 1:], [[0, 0], [0, 1]], constant_values=1)
+        first, size = _extents(starts * apart)
+        is_rare = pick(is_rare, first + size - 1)
     slots = vocabulary.slot_ids
     has_slot = is_rare * ops.cast(first < len(slots), "int32")
     return SourceWords(first, size, is_rare, (first + slots.start) * has_slot)
@@ -90,6 +95,13 @@ def spelled_out(
 
 def shifted(ids: Tensor, gap: int) -> Tensor:
     return ops.pad(ids, [[0, 0], [gap, 0]])[:, :-gap]
+
+
+def _extents(starts: Tensor) -> tuple[Tensor, Tensor]:
+    numbers = ops.cumsum(starts, axis=1)
+    own, other = ops.expand_dims(numbers, 2), ops.expand_dims(numbers, 1)
+    first = ops.sum(ops.cast(other < own, "int32"), axis=2)
+    return first, ops.sum(ops.cast(other <= own, "int32"), axis=2) - first
 
 
 def _is_set(packed: np.ndarray, bit: Tensor) -> Tensor:

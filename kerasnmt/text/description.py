@@ -6,8 +6,9 @@ from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[att
 
 from kerasnmt.info import Info
 from kerasnmt.text import spans
+from kerasnmt.text.normalize import SPACE_MARK
 from kerasnmt.text.rules import Rules, rules_for
-from kerasnmt.text.vocabulary import SPACE_MARK, Vocabulary
+from kerasnmt.text.vocabulary import Vocabulary
 
 # A share of a corpus's pieces. News and manuals have more brackets, and captions far fewer.
 _OFTEN = 0.001

@@ -4,8 +4,8 @@ import itertools
 import re
 import unicodedata
 
-# NUL pads the tensors of a .tflite file, and U+2581 is how SentencePiece writes a space.
-SPACES = " \t\n\v\f\r\0\u2581"
+SPACE_MARK = "\u2581"  # how SentencePiece writes a space
+SPACES = " \t\n\v\f\r\0" + SPACE_MARK  # NUL pads the tensors of a .tflite file
 _SPACE_RUN = re.compile(f"[{SPACES}]+")
 _LONG = 1024
 

@@ -18,18 +18,17 @@ import sentencepiece
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from kerasnmt.config import TextConfig
-from kerasnmt.text import spans
-from kerasnmt.text.normalize import SPACES, normalize
+from kerasnmt.text import spans, spellings
+from kerasnmt.text.normalize import SPACE_MARK, SPACES, normalize
 from kerasnmt.text.piece_lexicon import PieceLexicon
 from kerasnmt.text.spacing import is_unspaced
 
 PAD, UNKNOWN, BEGIN, END = range(4)
-SPACE_MARK = "\u2581"
 
 _SAMPLE_PAIRS = 100_000
 _MOST_CHARACTERS = 6000
 _MOST_LONGER_PIECES = 8000
-# A lower-case twin loses a tie with the pieces that spell the same letters.
+# A twin, a piece in another spelling, loses a tie with the pieces that spell the same letters.
 _TWIN_PENALTY = 0.5
 _TARGET_STEP = 64  # search takes pieces in groups of this size, and would pad the last
 _SLOTS = 128
@@ -63,6 +62,7 @@ class Profile:
     span_patterns: tuple[str, ...] = ()
     copy_words: bool = False
     lower_case_source: bool = False  # 99% of sources have no capital
+    unread: tuple[int, ...] = ()  # pieces that are read as their other spelling: see `spellings`
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,9 @@ class Vocabulary:
         names = ("protect_spans", "sentences", "units", "span_patterns")
         facts = _measure(proto, size, sources, targets)
         facts["copy_words"] = copy_words
+        if copy_words:
+            processor = _first_pieces(proto, None)
+            facts["unread"] = spellings.unread(_names(proto), processor.encode(sources))
         facts |= {name: getattr(config, name) for name in names}
         bare = cls(proto, size, Profile(corpus.source, corpus.target, **facts))
         return dataclasses.replace(bare, lexicon=bare._learn_lexicon(sources, targets))
@@ -113,7 +116,7 @@ class Vocabulary:
         read = ([rows[id_] for id_ in ids] for ids in self._source_processor.encode(sources))
         pairs = list(zip(read, self._target_processor.encode(targets), strict=True))
         words = (ids[word] for ids, _ in pairs for word in self.words(ids))
-        return PieceLexicon.learn(pairs, words, max(rows) + 1, self.target_size)
+        return PieceLexicon.learn(pairs, words, self.embedding_size, self.target_size)
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -192,7 +195,7 @@ class Vocabulary:
 
     @functools.cached_property
     def source_proto(self) -> bytes:
-        """The SentencePiece model for sources: `proto` followed by the lower-case twins."""
+        """The SentencePiece model for sources: `proto` followed by the twins."""
         model = ModelProto.FromString(self.proto)
         for twin, id_ in self._twins.items():
             model.pieces.add(piece=twin, score=model.pieces[id_].score - _TWIN_PENALTY)
@@ -206,7 +209,15 @@ class Vocabulary:
     @functools.cached_property
     def embedding_rows(self) -> list[int]:
         """For each id of `source_proto`, the piece whose meaning it has."""
-        return [*range(len(self._learned)), *self._twins.values()]
+        rows = [*range(len(self._learned)), *self._twins.values()]
+        others = spellings.other_ids(self._learned)
+        for id_ in self.profile.unread:
+            rows[id_] = others[self._learned[id_]]
+        return rows
+
+    @property
+    def embedding_size(self) -> int:
+        return len(self._learned)
 
     @functools.cached_property
     def source_sizes(self) -> list[int]:
@@ -230,12 +241,12 @@ class Vocabulary:
         profile = dict(config)
         proto, size = base64.b64decode(profile.pop("proto")), profile.pop("target_size")
         lexicon = profile.pop("lexicon", None)
-        profile["span_patterns"] = tuple(profile.get("span_patterns", ()))
+        profile |= {name: tuple(profile.get(name, ())) for name in ("span_patterns", "unread")}
         return cls(proto, size, Profile(**profile), lexicon and PieceLexicon.from_text(lexicon))
 
     @functools.cached_property
     def _learned(self) -> list[str]:
-        return [piece.piece for piece in ModelProto.FromString(self.proto).pieces]
+        return _names(self.proto)
 
     @functools.cached_property
     def _processor(self) -> sentencepiece.SentencePieceProcessor:
@@ -251,16 +262,16 @@ class Vocabulary:
 
     @functools.cached_property
     def _twins(self) -> dict[str, int]:
-        """The lower-case spelling of each capitalised word start that is not a piece itself.
-
-        Without them "hund" falls apart into letters, and shares nothing with "Hund".
-        """
+        """The other spellings that are not pieces themselves, and the piece of each."""
         known = set(self._learned)
-        twins: dict[str, int] = {}
-        for id_, piece in enumerate(self._learned if self.profile.sentences else ()):
-            if piece.startswith(SPACE_MARK) and piece.istitle() and piece.lower() not in known:
-                twins.setdefault(piece.lower(), id_)
-        return twins
+        others = spellings.other_ids(self._learned if self.profile.sentences else ())
+        # A model of the first release has none but those in lower case.
+        kept = (twin for twin in others if self.profile.copy_words or twin.startswith(SPACE_MARK))
+        return {twin: others[twin] for twin in kept if twin not in known}
+
+
+def _names(proto: bytes) -> list[str]:
+    return [piece.piece for piece in ModelProto.FromString(proto).pieces]
 
 
 def _sample(corpus: Pairs, settings: TextConfig | Profile) -> tuple[list[str], list[str]]:

@@ -13,7 +13,7 @@ from kerasnmt.training.lexicon import best_translations, mutual_translations
 from kerasnmt.training.made_up import MadeUpWords
 
 # Shares of the pairs, in each epoch.
-_LOWER_CASE = 0.10
+_LOWER_CASE = 0.15
 _NO_FULL_STOP = 0.15
 _SPANS = 0.10
 _SINGLE_WORDS = 0.10

@@ -52,10 +52,12 @@ class MadeUpWords:
             return rng.choice((camel, camel[0].upper() + camel[1:], "_".join([first, *rest])))
         if kind < 0.15:
             return self._word(rng)[: rng.randint(3, 7)].upper()
+        if 0.86 < kind <= 0.9:
+            return rng.choice("DLMNO") + rng.choice("'’") + self._word(rng).title()
         if kind > 0.9 and self._foreign:  # Many names are plain words of another language.
             return rng.choice(self._foreign).title()
         words = [self._word(rng) for _ in range(rng.choice((1, 1, 1, 1, 1, 2, 2, 2, 3)))]
-        return rng.choice(" " * 9 + "-").join(words if kind < 0.23 else map(str.title, words))
+        return rng.choice(" " * 3 + "-").join(words if kind < 0.23 else map(str.title, words))
 
     def _word(self, rng: random.Random) -> str:
         """Short ones matter most: they are the likeliest to look like a known word."""

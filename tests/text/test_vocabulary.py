@@ -68,6 +68,16 @@ def test_a_lower_case_source_word_is_read_as_its_capitalised_piece(vocabulary):
     assert vocabulary.decode(vocabulary.encode("hund")) == "hund"
 
 
+@pytest.mark.parametrize(("known", "typed"), [("Rock", "rock"), ("gibt's", "gibt’s")])
+def test_a_spelling_that_only_targets_have_is_read_as_that_of_the_sources(known, typed):
+    pairs = [(f"{known}{end} {n}", f"{typed}{end} {n}") for end in ["", *"euo"] for n in range(9)]
+    vocabulary = Vocabulary.learn(Corpus(pairs, "de", "en"))
+    for kept in (vocabulary, Vocabulary.from_config(vocabulary.get_config())):
+        one, other = (kept.encode_source(text) for text in (known, typed))
+        assert one == [kept.embedding_rows[id_] for id_ in other] != other
+        assert kept.decode(other) == typed
+
+
 def test_a_model_of_words_keeps_case_apart():
     vocabulary = Vocabulary.learn(Corpus(PAIRS, "de", "zh"), TextConfig(sentences=False))
     assert vocabulary.decode(vocabulary.encode_source("hund")) == "hund"
