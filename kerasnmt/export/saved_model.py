@@ -162,7 +162,11 @@ class _Service:
         return ids, tf.minimum(sizes, limit), ends, status
 
     def _detokenize(self, ids: tf.Tensor, lengths: tf.Tensor) -> tf.Tensor:
-        return self.pieces.detokenize(tf.RaggedTensor.from_tensor(ids, lengths))
+        """As `Vocabulary.decode`, it drops one space. tensorflow-text drops all before a letter."""
+        letter = self.model.vocabulary.surfaces.index(b"x")
+        ids = tf.pad(ids, [[0, 0], [1, 0]], constant_values=letter)
+        texts = self.pieces.detokenize(tf.RaggedTensor.from_tensor(ids, lengths + 1))
+        return tf.strings.regex_replace(texts, "^x ?", "", replace_global=False)
 
     def _normalize(self, text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
         """The start of each text in normal form; whether it is UTF-8; whether there was more."""

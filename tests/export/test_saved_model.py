@@ -16,7 +16,7 @@ from tensorflow_serving.apis.prediction_log_pb2 import PredictionLog
 from kerasnmt.config import ModelConfig
 from kerasnmt.corpus import Corpus
 from kerasnmt.engines.saved_model import SavedModelEngine
-from kerasnmt.export.saved_model import write_saved_model
+from kerasnmt.export.saved_model import _Service, write_saved_model
 from kerasnmt.info import Status
 from kerasnmt.model import Seq2Seq
 from kerasnmt.text.vocabulary import END, Vocabulary
@@ -215,3 +215,14 @@ def test_the_op_check_finds_what_the_server_would_refuse(tmp_path):
     tf.saved_model.save(root, str(tmp_path))
     refused = {"XlaDynamicUpdateSlice", "EagerPyFunc", "jit_compile"}
     assert beyond_the_stock_server(tmp_path) == refused
+
+
+def test_lone_spaces_and_stray_bytes_are_spelled_as_the_vocabulary_spells_them(model):
+    vocabulary, rng = model.vocabulary, np.random.default_rng(0)
+    word = next(at for at, piece in enumerate(vocabulary.pieces) if piece[0] == "▁" != piece)
+    some = [vocabulary.pieces.index(piece) for piece in ("▁", "<0x78>", "<0xC3>", "<0xA4>")]
+    ids, lengths = rng.choice([word, *some], (200, 4)), rng.integers(5, size=200)
+    texts = _Service(model, model.info())._detokenize(np.int32(ids), np.int32(lengths))
+    expected = [vocabulary.decode(row[:size]) for row, size in zip(ids, lengths, strict=True)]
+    assert [text.decode() for text in texts.numpy()] == expected
+    assert any(text.startswith(" ") for text in expected)
