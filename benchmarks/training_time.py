@@ -1,6 +1,6 @@
 """How long each network needs to reach a validation BLEU on Multi30k, German to English.
 
-    python benchmarks/training_time.py epochs OUT [--bleu 40] [--least default=5 classic=4]
+    python benchmarks/training_time.py epochs OUT [--bleu 40] [--least default=8 classic=6]
     python benchmarks/training_time.py seconds
 
 `epochs` finds a run that passes at beam 4. The rate falls to zero at a run's end, so a short run
@@ -64,7 +64,7 @@ def main():
     parser.add_argument("what", choices=["epochs", "seconds"])
     parser.add_argument("out", type=Path, nargs="?", default=Path("runs/training-time"))
     parser.add_argument("--bleu", type=float, default=40)
-    parser.add_argument("--least", nargs="+", default=["default=5", "classic=4"])
+    parser.add_argument("--least", nargs="+", default=["default=8", "classic=6"])
     options = parser.parse_args()
     for preset, least in (one.split("=") for one in options.least):
         if options.what == "epochs":

@@ -166,7 +166,10 @@ def look_up(table: Any, rows: Tensor) -> Tensor:
 
 
 def times_rows(vectors: Tensor, rows: Tensor) -> Tensor:
-    """`[batch, n, width]` times each of `[batch, m, width]`, which TFLite packs fastest."""
+    """`[batch, n, width]` times each of `[batch, m, width]`, which TFLite packs fastest.
+
+    For one vector, a product and a sum is faster on LiteRT 2.4, but slower on runtime 2.14.
+    """
     if ON_TENSORFLOW:
         return tf.matmul(vectors, rows, transpose_b=True)
     return keras.ops.einsum("bnw,bmw->bnm", vectors, rows)
