@@ -3,13 +3,9 @@
 import base64
 import dataclasses
 import functools
-import io
-import itertools
 import math
 import random
-import string
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
@@ -21,16 +17,23 @@ from kerasnmt.config import TextConfig
 from kerasnmt.text import spans, spellings
 from kerasnmt.text.normalize import SPACE_MARK, SPACES, normalize
 from kerasnmt.text.piece_lexicon import PieceLexicon
+from kerasnmt.text.piece_model import (
+    BEGIN,
+    END,
+    PAD,
+    UNKNOWN,
+    first_pieces,
+    learn_pieces,
+    piece_names,
+    targets_first,
+)
 from kerasnmt.text.spacing import is_unspaced
 
-PAD, UNKNOWN, BEGIN, END = range(4)
+__all__ = ["BEGIN", "END", "PAD", "UNKNOWN", "Pairs", "Profile", "Vocabulary"]
 
 _SAMPLE_PAIRS = 100_000
-_MOST_CHARACTERS = 6000
-_MOST_LONGER_PIECES = 8000
 # A twin, a piece in another spelling, loses a tie with the pieces that spell the same letters.
 _TWIN_PENALTY = 0.5
-_TARGET_STEP = 64  # search takes pieces in groups of this size, and would pad the last
 _SLOTS = 128
 _FIRST_BYTES_OF_LETTERS = {*range(0xC3, 0xE2), *range(0xEA, 0xEE)}  # in UTF-8; not of Chinese
 
@@ -86,14 +89,14 @@ class Vocabulary:
         config = config or TextConfig()
         sources, targets = _sample(corpus, config)
         copy_words = config.copy_words and config.sentences
-        proto = _learn_pieces(sources + targets, config)
-        proto, size = _targets_first(proto, targets, _SLOTS * copy_words)
+        proto = learn_pieces(sources + targets, config)
+        proto, size = targets_first(proto, targets, _SLOTS * copy_words)
         names = ("protect_spans", "sentences", "units", "span_patterns")
         facts = _measure(proto, size, sources, targets)
         facts["copy_words"] = copy_words
         if copy_words:
-            processor = _first_pieces(proto, None)
-            facts["unread"] = spellings.unread(_names(proto), processor.encode(sources))
+            processor = first_pieces(proto, None)
+            facts["unread"] = spellings.unread(piece_names(proto), processor.encode(sources))
         facts |= {name: getattr(config, name) for name in names}
         bare = cls(proto, size, Profile(corpus.source, corpus.target, **facts))
         return dataclasses.replace(bare, lexicon=bare._learn_lexicon(sources, targets))
@@ -246,15 +249,15 @@ class Vocabulary:
 
     @functools.cached_property
     def _learned(self) -> list[str]:
-        return _names(self.proto)
+        return piece_names(self.proto)
 
     @functools.cached_property
     def _processor(self) -> sentencepiece.SentencePieceProcessor:
-        return _first_pieces(self.source_proto if self.profile.copy_words else self.proto, None)
+        return first_pieces(self.source_proto if self.profile.copy_words else self.proto, None)
 
     @functools.cached_property
     def _target_processor(self) -> sentencepiece.SentencePieceProcessor:
-        return _first_pieces(self.proto, self.target_size)
+        return first_pieces(self.proto, self.target_size)
 
     @functools.cached_property
     def _source_processor(self) -> sentencepiece.SentencePieceProcessor:
@@ -270,10 +273,6 @@ class Vocabulary:
         return {twin: others[twin] for twin in kept if twin not in known}
 
 
-def _names(proto: bytes) -> list[str]:
-    return [piece.piece for piece in ModelProto.FromString(proto).pieces]
-
-
 def _sample(corpus: Pairs, settings: TextConfig | Profile) -> tuple[list[str], list[str]]:
     chosen = random.Random(0).sample(range(len(corpus)), min(len(corpus), _SAMPLE_PAIRS))
     pairs = [corpus[index] for index in sorted(chosen)]
@@ -282,34 +281,9 @@ def _sample(corpus: Pairs, settings: TextConfig | Profile) -> tuple[list[str], l
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
 
-def _first_pieces(proto: bytes, count: int | None) -> sentencepiece.SentencePieceProcessor:
-    model = ModelProto.FromString(proto)
-    del model.pieces[count or len(model.pieces) :]
-    return sentencepiece.SentencePieceProcessor(model_proto=model.SerializeToString())
-
-
-def _targets_first(proto: bytes, targets: list[str], slots: int) -> tuple[bytes, int]:
-    """Renumber the pieces so that those of targets come first, and say how many they are."""
-    model = ModelProto.FromString(proto)
-    used = set(itertools.chain.from_iterable(_first_pieces(proto, None).encode(targets)))
-    characters = {SPACE_MARK, *string.printable, *"".join(targets)}
-    first: list[Any] = []
-    rest: list[Any] = []
-    for id_, piece in enumerate(ModelProto.FromString(proto).pieces):
-        needed = id_ in used or piece.piece in characters or piece.type != piece.NORMAL
-        (first if needed else rest).append(piece)
-    pieces = first + rest
-    size = min(len(pieces), _TARGET_STEP * math.ceil(len(first) / _TARGET_STEP))
-    kind = ModelProto.SentencePiece
-    pieces[size:size] = [kind(piece=f"<slot {at}>", type=kind.CONTROL) for at in range(slots)]
-    del model.pieces[:]
-    model.pieces.extend(pieces)
-    return model.SerializeToString(), size + slots
-
-
 def _measure(proto: bytes, size: int, sources: list[str], targets: list[str]) -> dict[str, Any]:
     source_pieces, target_pieces = (
-        np.array([max(1, len(ids)) for ids in _first_pieces(proto, count).encode(side)])
+        np.array([max(1, len(ids)) for ids in first_pieces(proto, count).encode(side)])
         for side, count in ((sources, None), (targets, size))
     )
     return {
@@ -319,40 +293,3 @@ def _measure(proto: bytes, size: int, sources: list[str], targets: list[str]) ->
         "longest_pieces": int(max(source_pieces.max(), target_pieces.max())),
         "length_ratio": round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
     }
-
-
-def _learn_pieces(lines: Sequence[str], config: TextConfig) -> bytes:
-    text = "".join(lines)
-    counts = sorted(Counter(text).values(), reverse=True)
-    # A character that was seen once is left to byte fallback, which also trains the bytes.
-    characters = [count for count in counts[:_MOST_CHARACTERS] if count > 1]
-    coverage = max(0.98, sum(characters) / len(text))
-    alphabet = int(np.searchsorted(np.cumsum(counts), coverage * len(text))) + 1
-    # Every character that the trainer might keep needs room, or it fails.
-    symbols = list(spans.PLACEHOLDERS) if config.protect_spans else []
-    smallest = END + 1 + 256 + len(symbols) + min(len(counts), alphabet + 64) + 1
-    longer = min(_MOST_LONGER_PIECES, round(2.3 * math.sqrt(len(text.encode()))))
-
-    model = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(lines),
-        model_writer=model,
-        model_type="unigram" if config.units == "pieces" else "char",
-        vocab_size=max(smallest, config.vocabulary_size or smallest + longer),
-        hard_vocab_limit=False,
-        character_coverage=coverage,
-        byte_fallback=True,
-        split_digits=True,
-        user_defined_symbols=symbols,
-        normalization_rule_name="identity",
-        remove_extra_whitespaces=False,
-        max_sentence_length=1 << 20,
-        pad_id=PAD,
-        unk_id=UNKNOWN,
-        bos_id=BEGIN,
-        eos_id=END,
-        unk_surface="",
-        num_threads=4,  # the result depends on this number, so it is not the machine's
-        minloglevel=2,
-    )
-    return model.getvalue()
