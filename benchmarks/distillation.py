@@ -59,6 +59,8 @@ class Task:
         )
 
     def train(self, name: str, human, valid, **options) -> Path:
+        if self.options.only == "score":
+            return self.work / name / "model.keras"
         started = time.monotonic()
         if self.options.tiny:
             options |= {"config": TINY, "epochs": None}
@@ -80,6 +82,8 @@ class Task:
     def report(self, model: Path, sets: list[str], lower: bool = False) -> None:
         from kerasnmt.saving import load_model
 
+        if self.options.only == "train":
+            return
         for beam in (4,) if self.options.tiny else (1, 4):
             path = model.with_name(f"beam{beam}.tflite")
             if not path.exists() or path.stat().st_mtime < model.stat().st_mtime:
@@ -93,7 +97,7 @@ class Task:
                 self.print_scores(label, name, target, texts, lower)
 
     def report_teacher(self, sets: list[str]) -> None:
-        if self.options.skip_teacher:
+        if self.options.skip_teacher or self.options.only == "train":
             return
         teacher = open_teacher([self.options.teacher], "en", "fr", None, 600)
         for name in sets:
@@ -184,6 +188,7 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--test", action="store_true")
     parser.add_argument("--skip-teacher", action="store_true", help="do not score the teacher")
+    parser.add_argument("--only", choices=["train", "score"], help="scoring needs TensorFlow")
     parser.add_argument("--tiny", action="store_true")
     parser.add_argument("--sentences", type=int, help="at most this many lines of each plain text")
     parser.add_argument("--minutes", type=float, default=120, help="for each training")

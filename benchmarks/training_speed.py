@@ -19,7 +19,8 @@ from kerasnmt import backend
 from kerasnmt.loss import TokenLoss
 from kerasnmt.optimizers import optimizer
 from kerasnmt.training import devices
-from kerasnmt.training.batching import BatchPlan, to_batch
+from kerasnmt.training.batching import to_batch
+from kerasnmt.training.plan import BatchPlan
 
 WARM_UP, STEPS = 100, 150
 

@@ -11,8 +11,8 @@ import numpy as np
 from keras import ops
 
 from kerasnmt import backend
-from kerasnmt.engines.batched import in_batches
 from kerasnmt.engines.protocol import Alignment, Candidate
+from kerasnmt.engines.shapes import BatchShapes
 from kerasnmt.errors import InputError
 from kerasnmt.info import DEFAULT_BEAM, Status
 from kerasnmt.search.confidence import Signs
@@ -21,7 +21,7 @@ from kerasnmt.text.copying import Words
 from kerasnmt.text.padding import pad, pad_pairs, pad_sources, round_up
 from kerasnmt.text.vocabulary import Vocabulary
 
-_BATCH_TOKENS = 4096
+_BATCH_TOKENS, _GPU_SEARCH_TOKENS = 4096, 16_384
 _EMPTY = Candidate("", 0.0, Status.COMPLETE, Alignment(np.zeros((0, 0)), *np.zeros((2, 0), int)))
 
 
@@ -93,10 +93,12 @@ class KerasEngine:
         return lists
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[Candidate]:
+        shapes = BatchShapes(_BATCH_TOKENS, _BATCH_TOKENS)
+
         def work(group: list[tuple[str, str]]) -> list[Candidate]:
             ids = [self._encode_pair(*pair) for pair in group]
             length = max(max(len(source), len(target) + 1) for source, target in ids)
-            inputs, outputs = pad_pairs(ids, _shape(len(ids), length))
+            inputs, outputs = pad_pairs(ids, shapes.padded(len(ids), length))
             found = zip(group, ids, *self._run(self._score, *inputs, outputs), strict=False)
             scored = []
             for (source, text), pair, score, *maps in found:
@@ -105,7 +107,7 @@ class KerasEngine:
                 scored.append(Candidate(text, float(score), Status.COMPLETE, alignment))
             return scored
 
-        return in_batches(pairs, lambda pair: len("".join(pair).encode()), _BATCH_TOKENS, work)
+        return shapes.in_batches(pairs, lambda pair: len("".join(pair).encode()), work)
 
     def _rescored(
         self, sentences: Sequence[str], found: list[tuple[Candidate, list[int]]]
@@ -160,6 +162,7 @@ class KerasEngine:
             options = {"finish_all": finish_all, "positions": ops.shape(ids)[1]}
             return find(self._models, ids, beam, prefixes=starts, **options)
 
+        shapes = BatchShapes(_BATCH_TOKENS // beam, _GPU_SEARCH_TOKENS // beam)
         key, info = (beam, finish_all, bool(prefixes)), self.info
         if key not in self._searches:
             self._searches[key] = backend.compile_over_ids(self._models, search, 1 + bool(prefixes))
@@ -172,7 +175,7 @@ class KerasEngine:
 
         def work(group: list[_Source]) -> list[Any]:
             sources = [source.ids or [0] for source in group]
-            padded = [pad_sources(sources, _shape(len(sources), max(map(len, sources))))]
+            padded = [pad_sources(sources, shapes.padded(len(sources), max(map(len, sources))))]
             if prefixes:
                 starts = [source.prefix for source in group]
                 padded.append(pad(starts, (len(padded[0]), round_up(max(map(len, starts))))))
@@ -180,7 +183,7 @@ class KerasEngine:
             return [read(found, row, source) for row, source in enumerate(group)]
 
         items = list(map(encode, sentences, prefixes or [[]] * len(sentences)))
-        return in_batches(items, lambda source: len(source.ids), _BATCH_TOKENS // beam, work)
+        return shapes.in_batches(items, lambda source: len(source.ids), work)
 
     def _read(
         self, found: Found, row: int, rank: int, source: _Source
@@ -219,7 +222,3 @@ class KerasEngine:
 def _kind(vocabulary: Vocabulary) -> tuple[Any, ...]:
     profile = vocabulary.profile
     return tuple(vocabulary.pieces), vocabulary.target_size, profile.source, profile.target
-
-
-def _shape(rows: int, length: int) -> tuple[int, int] | None:
-    return None if backend.ON_TENSORFLOW else (round_up(rows), round_up(length))

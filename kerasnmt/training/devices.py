@@ -9,9 +9,12 @@ from typing import Any
 import keras
 
 from kerasnmt import backend
+from kerasnmt.training.workers import cores
 
 if backend.ON_TENSORFLOW:
     import tensorflow as tf
+
+_MOST_WORKERS = 8
 
 
 def share_cores() -> None:
@@ -29,10 +32,14 @@ def share_cores() -> None:
         or threading.get_inter_op_parallelism_threads()
     ):
         return
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     with contextlib.suppress(RuntimeError):  # TensorFlow has already started
-        threading.set_intra_op_parallelism_threads(max(1, (cores or 1) // 2))
+        threading.set_intra_op_parallelism_threads(max(1, cores() // 2))
         threading.set_inter_op_parallelism_threads(2)
+
+
+def workers() -> int:
+    """Processes that prepare batches. A CPU trains far more slowly than one core prepares them."""
+    return min(_MOST_WORKERS, cores() - 1) if backend.gpu_count() else 0
 
 
 def count() -> int:

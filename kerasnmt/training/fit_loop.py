@@ -19,12 +19,13 @@ from kerasnmt.model import Seq2Seq
 from kerasnmt.optimizers import optimizer
 from kerasnmt.text.vocabulary import Vocabulary
 from kerasnmt.training import devices, recipe, sampling
-from kerasnmt.training.batching import BatchPlan, has_free_shapes, to_batch
+from kerasnmt.training.batching import has_free_shapes, to_batch
 from kerasnmt.training.checkpointer import Checkpointer
 from kerasnmt.training.checkpoints import Checkpoint, read_newest
 from kerasnmt.training.cluster import Cluster
 from kerasnmt.training.history import tensorboard
 from kerasnmt.training.idle_gpu import explain_idle_gpu
+from kerasnmt.training.plan import BatchPlan
 from kerasnmt.training.progress import Progress
 from kerasnmt.training.run_data import RunData
 from kerasnmt.training.run_folder import RunFolder
@@ -124,10 +125,13 @@ def _plan(
     cluster: Cluster,
 ) -> BatchPlan:
     """The first process writes the cache. The others then map it, if they can see it."""
-    plan = BatchPlan(corpus, vocabulary, settings, folder.cache) if cluster.first else None
+    on_gpu, workers = backend.gpu_count() > 0, devices.workers()
+    make = functools.partial(
+        BatchPlan, corpus, vocabulary, settings, few_shapes=on_gpu, workers=workers
+    )
+    plan = make(folder.cache) if cluster.first else None
     cluster.gather()
-    cache = folder.cache if folder.cache.exists() else None
-    return plan or BatchPlan(corpus, vocabulary, settings, cache)
+    return plan or make(folder.cache if folder.cache.exists() else None)
 
 
 def _compiled(

@@ -8,9 +8,9 @@ import pytest
 import kerasnmt
 from kerasnmt import backend
 from kerasnmt.text.vocabulary import BEGIN, END
-from kerasnmt.training import batching
-from kerasnmt.training.batching import BatchPlan, to_batch
+from kerasnmt.training.batching import to_batch
 from kerasnmt.training.cluster import Cluster
+from kerasnmt.training.plan import BatchPlan
 from tests.training import toy
 
 
@@ -30,7 +30,7 @@ def vocabulary(corpus):
 
 @pytest.fixture
 def plan(corpus, vocabulary, monkeypatch):
-    monkeypatch.setattr(batching, "_POOL_PAIRS", 110)
+    monkeypatch.setattr("kerasnmt.training.plan._POOL_PAIRS", 110)
     return lambda **x: BatchPlan(
         corpus, vocabulary, kerasnmt.TrainingConfig(**{"augment": False} | x)
     )

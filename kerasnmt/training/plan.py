@@ -1,0 +1,129 @@
+"""Which pairs each step learns from. Worker processes import this, so it leaves Keras alone."""
+
+import functools
+import itertools
+import math
+import random
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from kerasnmt.config import TrainingConfig
+from kerasnmt.corpus import Corpus
+from kerasnmt.text.padding import round_up
+from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.training import recipe
+from kerasnmt.training.augmentation import Augmenter
+from kerasnmt.training.encoded import EncodedCorpus, Pair
+from kerasnmt.training.workers import in_order
+
+# Pairs are varied and sorted a pool at a time, which bounds the memory and the wait.
+_POOL_PAIRS = 16_000
+# oneDNN builds and keeps a kernel for each shape of matrix; round sizes make fewer.
+_ROW_STEP = 8
+# Single words would otherwise fill so few batches that a model learned little from them.
+_LEAST_SIZE = 16
+
+
+class BatchPlan:
+    """The pairs of every step. They follow from the seed, so a run can resume at any step.
+
+    With `few_shapes`, a pool is cut into as many batches, but so that they pad to few shapes.
+    `workers` are processes that prepare pools ahead, and change nothing in them.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        vocabulary: Vocabulary,
+        config: TrainingConfig,
+        cache: Path | None = None,
+        *,
+        few_shapes: bool = False,
+        workers: int = 0,
+    ) -> None:
+        self.encoded = encoded = EncodedCorpus(corpus, vocabulary, cache, workers)
+        self._seed, self._workers = config.seed, workers
+        augment = config.augment and vocabulary.profile.sentences
+
+        tokens = encoded.tokens + len(encoded)
+        steps = tokens / (config.batch_tokens or recipe.batch_tokens(tokens))
+        if config.batch_sentences:
+            steps = len(encoded) / config.batch_sentences
+        self._pools = math.ceil(min(len(encoded) / _POOL_PAIRS, steps))
+        self._pool_steps = min(math.ceil(steps / self._pools), len(encoded) // self._pools)
+        self.steps_per_epoch = self._pools * self._pool_steps
+        self._cut = functools.partial(
+            _cut,
+            augmenter=Augmenter(encoded, vocabulary) if augment else None,
+            steps=self._pool_steps,
+            by_tokens=not config.batch_sentences,
+            few_shapes=few_shapes,
+        )
+
+    def steps(self, first: int = 0) -> Iterator[list[Pair]]:
+        """The pairs of step `first` and of all later ones, epoch after epoch."""
+        first_pool, skipped = divmod(first, self._pool_steps)
+        pools = in_order(self._cut, self._seeded_pools(first_pool), self._workers)
+        yield from itertools.islice(itertools.chain.from_iterable(pools), skipped, None)
+
+    def _seeded_pools(self, first: int) -> Iterator[tuple[str, list[Pair]]]:
+        first_epoch, skipped = divmod(first, self._pools)
+        for epoch in itertools.count(first_epoch):
+            order = np.random.default_rng([self._seed, epoch]).permutation(len(self.encoded))
+            for number, pool in list(enumerate(np.array_split(order, self._pools)))[skipped:]:
+                yield f"{self._seed} {epoch} {number}", [self.encoded[i] for i in pool.tolist()]
+            skipped = 0
+
+
+def width(pair: Pair) -> int:
+    """The positions that the longer side needs."""
+    return max(len(pair[0]), len(pair[1]) + 1)
+
+
+def _cut(
+    pool: tuple[str, list[Pair]],
+    augmenter: Augmenter | None,
+    steps: int,
+    by_tokens: bool,
+    few_shapes: bool,
+) -> list[list[Pair]]:
+    rng, pairs = random.Random(pool[0]), pool[1]
+    if augmenter:
+        pairs = augmenter(pairs, rng)
+    if few_shapes and by_tokens:
+        pairs.sort(key=width, reverse=True)
+        edges = _edges_by_area([round_up(width(pair)) for pair in pairs], steps)
+    else:
+        # A target's padding costs most. Sources rise and fall by turns, so that a batch
+        # which spans two target lengths still has sources of one length.
+        pairs.sort(key=lambda pair: (len(pair[1]), len(pair[0]) * (-1) ** len(pair[1])))
+        least = _LEAST_SIZE if augmenter else 0
+        totals = np.cumsum([max(least, len(s) + len(t) + 2) if by_tokens else 1 for s, t in pairs])
+        edges = np.searchsorted(totals, totals[-1] * np.arange(steps + 1) / steps, side="right")
+        if by_tokens and len(pairs) >= 4 * _ROW_STEP * steps:
+            edges[:-1] = list(itertools.accumulate(edges[:-1].tolist(), _round_edge))
+    # No batch is left empty, not even beside a pair that is longer than a whole batch.
+    count = np.arange(steps + 1)
+    edges = np.maximum.accumulate(np.minimum(edges - count, len(pairs) - steps)) + count
+    groups = [pairs[start:end] for start, end in itertools.pairwise(edges)]
+    rng.shuffle(groups)
+    return groups
+
+
+def _edges_by_area(widths: list[int], steps: int) -> np.ndarray:
+    """Give each batch an equal share of the area that is left, so its width decides its height."""
+    edges, area = [0], sum(widths)
+    for left in range(steps, 1, -1):
+        start = min(edges[-1], len(widths) - 1)
+        edges.append(start + max(1, round(area / left / widths[start])))
+        area -= sum(widths[start : edges[-1]])
+    return np.array([*edges, len(widths)])
+
+
+def _round_edge(start: int, end: int) -> int:
+    """Move a batch's end, so that it has 8, 16... 64, 80, 96... 128, 160... rows."""
+    rows = max(0, end - start)
+    step = max(_ROW_STEP, (1 << rows.bit_length()) // 8)
+    return start + round(rows / step) * step
