@@ -1,4 +1,5 @@
 import itertools
+import multiprocessing
 import random
 
 import keras
@@ -31,9 +32,12 @@ def vocabulary(corpus):
 @pytest.fixture
 def plan(corpus, vocabulary, monkeypatch):
     monkeypatch.setattr("kerasnmt.training.plan._POOL_PAIRS", 110)
-    return lambda **x: BatchPlan(
-        corpus, vocabulary, kerasnmt.TrainingConfig(**{"augment": False} | x)
-    )
+
+    def make(few_shapes=False, workers=0, **options):
+        config = kerasnmt.TrainingConfig(**{"augment": False} | options)
+        return BatchPlan(corpus, vocabulary, config, few_shapes=few_shapes, workers=workers)
+
+    return make
 
 
 def take(plan, first, count):
@@ -43,8 +47,10 @@ def take(plan, first, count):
 @pytest.mark.parametrize(
     "size", [{}, {"batch_tokens": 1}, {"batch_tokens": 10**9}, {"batch_sentences": 7}], ids=str
 )
-def test_an_epoch_has_every_pair_once(plan, corpus, vocabulary, size):
-    made = plan(**size)
+@pytest.mark.parametrize("few_shapes", [False, True])
+def test_an_epoch_has_every_pair_once(plan, corpus, vocabulary, size, few_shapes):
+    made = plan(few_shapes, **size)
+    assert made.steps_per_epoch == plan(**size).steps_per_epoch  # a run may move to a GPU
     epochs = [take(made, epoch * made.steps_per_epoch, made.steps_per_epoch) for epoch in (0, 1)]
     expected = sorted((vocabulary.encode_source(s), vocabulary.encode(t)) for s, t in corpus)
     for epoch in epochs:
@@ -59,6 +65,37 @@ def test_any_step_can_be_the_first(plan):
     for first in range(len(steps) - 2):
         assert take(made, first, 3) == steps[first : first + 3]
     assert take(plan(augment=True, batch_tokens=600, seed=1), 0, 3) != steps[:3]
+
+
+def test_workers_change_no_step_and_end_with_the_run(plan):
+    before = set(multiprocessing.active_children())
+    alone, helped = (plan(augment=True, batch_tokens=600, workers=n) for n in (0, 2))
+    steps = helped.steps(5)
+    count = 2 * alone.steps_per_epoch
+    assert list(itertools.islice(steps, count)) == take(alone, 5, count)
+    assert len(set(multiprocessing.active_children()) - before) == 2
+    steps.close()
+    assert set(multiprocessing.active_children()) <= before
+
+
+def test_on_a_gpu_a_batch_s_width_decides_its_height(vocabulary):
+    rng = random.Random(0)
+
+    def line(mean):
+        return " ".join(rng.choices(list(toy.WORDS), k=1 + int(mean * rng.lognormvariate(0, 0.3))))
+
+    means = [rng.gammavariate(3, 6) for _ in range(6000)]
+    corpus = kerasnmt.Corpus([(line(n), line(n)) for n in means], "de", "en", clean=False)
+    config = kerasnmt.TrainingConfig(augment=False, batch_tokens=1000)
+
+    def shapes(few_shapes):
+        made = BatchPlan(corpus, vocabulary, config, few_shapes=few_shapes)
+        steps = take(made, 0, 3 * made.steps_per_epoch)
+        return {to_batch(pairs, replicas=2)[1].shape for pairs in steps}
+
+    few = shapes(True)
+    assert len(few) <= len({width for _, width in few}) + 2
+    assert len(few) < len(shapes(False)) / 2
 
 
 def test_batches_are_sized_in_tokens_and_have_little_padding(plan):
