@@ -22,6 +22,7 @@ import kerasnmt
 from kerasnmt.distillation.from_text import distill
 from kerasnmt.distillation.teachers import open_teacher
 
+FINISHING_RATE = 3e-4
 TINY_LINES = 48
 TINY_NETWORK = dict.fromkeys(("embedding_width", "attention_units", "decoder_units"), 16)
 TINY_TRAINING = {"epochs": 8, "batch_sentences": 4, "learning_rate": 0.03, "augment": False}
@@ -59,8 +60,8 @@ class Task:
         )
 
     def train(self, name: str, human, valid, **options) -> Path:
-        if self.options.only == "score":
-            return self.work / name / "model.keras"
+        if self.options.keep_models and (best := self.work / name / "model.keras").exists():
+            return best
         started = time.monotonic()
         if self.options.tiny:
             options |= {"config": TINY, "epochs": None}
@@ -74,7 +75,12 @@ class Task:
     def student(self, human, valid, synthetic: list[Path]) -> Path:
         names = ("preset", "config", "epochs", "human_share")
         chosen = {name: getattr(self.options, name) for name in names}
-        return self.train(self.options.name, human, valid, synthetic=synthetic, **chosen)
+        best = self.train(self.options.name, human, valid, synthetic=synthetic, **chosen)
+        if epochs := self.options.finish:
+            config = {"training": {"learning_rate": FINISHING_RATE}}
+            name = f"{self.options.name}-finished"
+            return self.train(name, human, valid, init=best, epochs=epochs, config=config)
+        return best
 
     def sets(self, valid: str, test: str) -> list[str]:
         return [valid, test] if self.options.test else [valid]
@@ -82,7 +88,7 @@ class Task:
     def report(self, model: Path, sets: list[str], lower: bool = False) -> None:
         from kerasnmt.saving import load_model
 
-        if self.options.only == "train":
+        if self.options.no_scores:
             return
         for beam in (4,) if self.options.tiny else (1, 4):
             path = model.with_name(f"beam{beam}.tflite")
@@ -97,7 +103,7 @@ class Task:
                 self.print_scores(label, name, target, texts, lower)
 
     def report_teacher(self, sets: list[str]) -> None:
-        if self.options.skip_teacher or self.options.only == "train":
+        if self.options.skip_teacher or self.options.no_scores:
             return
         teacher = open_teacher([self.options.teacher], "en", "fr", None, 600)
         for name in sets:
@@ -188,7 +194,8 @@ def main() -> None:
     parser.add_argument("work", type=Path)
     parser.add_argument("--test", action="store_true")
     parser.add_argument("--skip-teacher", action="store_true", help="do not score the teacher")
-    parser.add_argument("--only", choices=["train", "score"], help="scoring needs TensorFlow")
+    parser.add_argument("--no-scores", action="store_true", help="so that JAX alone will do")
+    parser.add_argument("--keep-models", action="store_true", help="train no further those in WORK")
     parser.add_argument("--tiny", action="store_true")
     parser.add_argument("--sentences", type=int, help="at most this many lines of each plain text")
     parser.add_argument("--minutes", type=float, default=120, help="for each training")
@@ -202,6 +209,7 @@ def main() -> None:
     student.add_argument("--config", type=Path)
     student.add_argument("--epochs", type=int)
     student.add_argument("--human-share", type=float)
+    student.add_argument("--finish", type=int, help="further epochs on people's pairs alone")
     options = parser.parse_args()
     options.name = options.name or f"{options.task}-student"
     logging.basicConfig(format="%(message)s")
