@@ -154,7 +154,28 @@ def id_dataset(batches: Callable[[], Iterator[Any]], size: int, inputs: int = 2)
 
 def take_rows(values: Tensor, rows: Tensor) -> Tensor:
     """`values[rows]`. On TensorFlow, `keras.ops.take` adds ops that allow negative indices."""
-    return tf.gather(values, rows) if ON_TENSORFLOW else keras.ops.take(values, rows, axis=0)
+    if ON_TENSORFLOW:
+        return tf.gather(values, rows)
+    if isinstance(values, keras.Variable) and gpu_count():
+        return _take_weights(keras.ops.convert_to_tensor(values), rows)
+    return keras.ops.take(values, rows, axis=0)
+
+
+def _take_weights(table: Tensor, rows: Tensor) -> Tensor:
+    """The gradient is a product: scattering it, often into one row, took most of a GPU's step."""
+
+    @jax.custom_vjp
+    def take(table: Tensor, rows: Tensor) -> Tensor:
+        return keras.ops.take(table, rows, axis=0)
+
+    size = table.shape[0]
+
+    def gradient(rows: Tensor, upstream: Tensor) -> tuple[Tensor, None]:
+        chosen = jax.nn.one_hot(rows, size, dtype=upstream.dtype)
+        return jax.numpy.tensordot(chosen, upstream, [tuple(range(rows.ndim))] * 2), None
+
+    take.defvjp(lambda table, rows: (take(table, rows), rows), gradient)
+    return take(table, rows)
 
 
 def look_up(table: Any, rows: Tensor) -> Tensor:
