@@ -12,6 +12,7 @@ import huggingface_hub
 import transformers
 
 from kerasnmt.atomic import atomically
+from kerasnmt.cores import cores
 from kerasnmt.distillation import families
 from kerasnmt.distillation.protocol import CUT_SHORT, UNKNOWN_TOKEN, Answer, digest
 from kerasnmt.errors import InputError
@@ -54,7 +55,7 @@ class PretrainedTeacher:
         if seed is not None and not self._beam:
             # A worker takes the seed only when it first samples, so each block gets a new one.
             ctranslate2.set_random_seed(seed)
-            engine = ctranslate2.Translator(self._folder, self._device, intra_threads=_cores())
+            engine = ctranslate2.Translator(self._folder, self._device, intra_threads=cores())
             search["sampling_topk"] = _SAMPLED_FROM
         results = engine.translate_batch(
             sources,
@@ -146,8 +147,4 @@ def _fastest_engine(folder: str, token: str) -> tuple[str, Any]:
             return "cuda", engine
         except RuntimeError as error:
             log.warning("CTranslate2 cannot use the GPU: %s", error)
-    return "cpu", ctranslate2.Translator(folder, inter_threads=_cores(), intra_threads=1)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return "cpu", ctranslate2.Translator(folder, inter_threads=cores(), intra_threads=1)

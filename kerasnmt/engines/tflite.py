@@ -2,7 +2,6 @@
 
 import concurrent.futures
 import dataclasses
-import os
 import queue
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from kerasnmt.checksum import is_damaged
+from kerasnmt.cores import cores
 from kerasnmt.engines.protocol import Candidate, read_candidate
 from kerasnmt.errors import InputError
 from kerasnmt.info import Info, Status
@@ -120,8 +120,7 @@ class TFLiteEngine:
 
 def _on_all_cores(work: Callable[[Any], Any], items: Sequence[Any], each: int = 1) -> list[Any]:
     """Each item stands for `each` sentences."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = min(cores or 1, each * len(items) // _SENTENCES_PER_THREAD)
+    threads = min(cores(), each * len(items) // _SENTENCES_PER_THREAD)
     if threads < 2:
         return [work(item) for item in items]
     with concurrent.futures.ThreadPoolExecutor(threads) as pool:

@@ -9,7 +9,7 @@ from typing import Any
 import keras
 
 from kerasnmt import backend
-from kerasnmt.training.workers import cores
+from kerasnmt.cores import cores
 
 if backend.ON_TENSORFLOW:
     import tensorflow as tf

@@ -1,7 +1,6 @@
 """Python's share of the work, done ahead in other processes so that a GPU need not wait for it."""
 
 import collections
-import os
 import signal
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
@@ -13,10 +12,6 @@ Result = TypeVar("Result")
 
 _IDLE_SECONDS = 60  # after which a worker ends, even if its parent was killed
 _function: Callable[[Any], Any]  # in a worker
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def in_order(
