@@ -211,6 +211,8 @@ def main() -> None:
     student.add_argument("--human-share", type=float)
     student.add_argument("--finish", type=int, help="further epochs on people's pairs alone")
     options = parser.parse_args()
+    if options.finish and options.task == "everyday":
+        parser.error("everyday has no pairs by people to --finish on")
     options.name = options.name or f"{options.task}-student"
     logging.basicConfig(format="%(message)s")
     logging.getLogger("kerasnmt").setLevel(logging.INFO)
