@@ -62,6 +62,13 @@ class ModelConfig:
     def attends(self) -> bool:
         return self.context in ("additive", "dot", "bilinear")
 
+    @property
+    def takes_head_start(self) -> bool:
+        """Whether a source piece's row can reach the output table unchanged."""
+        width = self.encoder_units * (1 + self.bidirectional)
+        direct = self.residual_encoder and width == self.embedding_width and not self.maxout_units
+        return direct and self.tie_embeddings and self.attends
+
     def __post_init__(self) -> None:
         # A config may name one of the classic widths alone, and count on the other to match.
         if self.context == "dot" and (self.encoder_units, self.decoder_units) in _HALF_CLASSIC:
@@ -88,11 +95,12 @@ class TrainingConfig:
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
     batch_tokens: PositiveInt | None = None
     batch_sentences: PositiveInt | None = None  # if given, it replaces batch_tokens
-    optimizer: Literal["adamw", "adadelta"] = "adamw"
+    optimizer: Literal["adamw", "muon", "adadelta"] = "adamw"
     learning_rate: PositiveFloat = 3e-3
     weight_decay: NonNegativeFloat = 0.1
     label_smoothing: Share = 0.1
     sampled_softmax: bool = True  # only in `train`, on a CPU
+    head_start: bool = False  # only if the network `takes_head_start`
     average_weights: bool = True
     augment: bool = True
     precision: Literal["float32", "mixed_bfloat16", "mixed_float16"] | None = None
@@ -199,6 +207,15 @@ _PAPER: dict[str, dict[str, Any]] = {
 PRESETS: dict[str, dict[str, dict[str, Any]]] = {
     "default": {},
     "best": {"model": {"dropout": 0.25}, "training": {"epoch_factor": 2.4}},
+    "student": {
+        "model": {"encoder_depth": 2, "dropout": 0.05},
+        "training": {
+            "optimizer": "muon",
+            "learning_rate": 8e-3,
+            "weight_decay": 0.04,
+            "head_start": True,
+        },
+    },
     "classic": _CLASSIC,
     "paper": _PAPER,
     "encdec": {

@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 
 def _keep_the_first_network(config: Sections) -> None:
     config["text"] |= {"copy_words": False}
-    config["training"] |= {"sampled_softmax": False}
+    config["training"] |= {"sampled_softmax": False, "head_start": False}
     config["model"] |= {"repeat_penalty": 0.0}
     config["model"] |= dict.fromkeys(
         ("light_decoder", "pointer", "shortlist", "posterior_links"), False

@@ -31,10 +31,16 @@ def optimizer(steps: int, config: TrainingConfig | None = None) -> keras.Optimiz
     """The optimizer of `kerasnmt train`, for a run of `epochs * len(batches)` steps."""
     config = config or TrainingConfig()
     shared = {"global_clipnorm": 1.0, "weight_decay": config.weight_decay}
+    schedule = RiseAndFall(config.learning_rate, steps)
     if config.optimizer == "adadelta":
         chosen = keras.optimizers.Adadelta(config.learning_rate, rho=0.95, epsilon=1e-6, **shared)
+    elif config.optimizer == "muon":
+        # Keras leaves the tables and the vectors to AdamW, which bears only a lower rate.
+        chosen = keras.optimizers.Muon(
+            schedule, adam_lr_ratio=0.5, adam_beta_2=0.98, adam_weight_decay=config.weight_decay,
+            epsilon=1e-8, **shared,
+        )  # fmt: skip
     else:
-        schedule = RiseAndFall(config.learning_rate, steps)
         chosen = keras.optimizers.AdamW(schedule, beta_2=0.98, epsilon=1e-8, **shared)
     chosen.exclude_from_weight_decay(var_names=["bias", "scale"])
     return chosen

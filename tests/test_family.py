@@ -15,6 +15,7 @@ COVERING = {
     "dot": ("best", {"context": "dot"}),
     "bilinear": ("words", {"context": "bilinear", "initial_state": "input", "encoder_depth": 2}),
     "last": ("encdec", {}),
+    "muon": ("student", {}),
     "linear": ("default", {"context": "linear", "context_every_step": False, "cell": "gru"}),
     "pooled": ("classic", {"context": "pooled", "cell": "gru", "decoder_depth": 2}),
 }

@@ -29,7 +29,9 @@ def train(
     ] = None,
     epochs: Annotated[int | None, Option(min=1, help="By default, follows the corpus.")] = None,
     minutes: Annotated[float | None, Option(help="Stop after this long at the latest.")] = None,
-    preset: Annotated[str | None, Option(help="default, best, words, paper or encdec.")] = None,
+    preset: Annotated[
+        str | None, Option(help="default, best, student, classic, words, paper or encdec.")
+    ] = None,
     config: Annotated[Path | None, Option(help="A TOML or JSON file of settings.")] = None,
     seed: Annotated[int | None, Option(min=0, help="The same seed gives the same model.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the run, if any.")] = False,

@@ -23,7 +23,7 @@ _QUANTIZATION = "int8"
 _MOST_TOKENS = 512
 _SAMPLED_FROM = 10  # of the likeliest tokens
 # Sentences in a block, and tokens in a batch.
-_SIZES = {"cpu": (512, 1024), "cuda": (4096, 8192)}
+_SIZES = {"cpu": (1024, 2048), "cuda": (4096, 8192)}
 
 
 class PretrainedTeacher:

@@ -52,6 +52,11 @@ class PieceLexicon:
         weights[source[order], rank] = np.ceil(255 * np.sqrt(probability[order].clip(max=1)))
         return cls(common, translations, weights, neighbours, _known(words))
 
+    @property
+    def probabilities(self) -> np.ndarray:
+        """Of each of `translations`."""
+        return (self.weights / np.float32(255)) ** 2
+
     def knows(self, word: list[int]) -> bool:
         """About one rare word in 100 passes for known."""
         bits = word_bits(sum(map(word_part, word)), len(self.words))

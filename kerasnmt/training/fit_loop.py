@@ -23,6 +23,7 @@ from kerasnmt.training.batching import has_free_shapes, to_batch
 from kerasnmt.training.checkpointer import Checkpointer
 from kerasnmt.training.checkpoints import Checkpoint, read_newest
 from kerasnmt.training.cluster import Cluster
+from kerasnmt.training.head_start import give_head_start
 from kerasnmt.training.history import tensorboard
 from kerasnmt.training.idle_gpu import explain_idle_gpu
 from kerasnmt.training.plan import BatchPlan
@@ -55,6 +56,9 @@ def fit(
 
     replicas = devices.Replicas()
     model = _compiled(vocabulary, config.model, settings, epochs * size, parent, replicas)
+    if settings.head_start and config.model.takes_head_start and not (parent or checkpoint):
+        with replicas.building():
+            give_head_start(model, plan.encoded, settings.seed)
     run = Checkpointer(model, data.validation, settings, folder, size, deadline, cluster)
     if checkpoint:
         run.restore(checkpoint)

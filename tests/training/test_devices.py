@@ -34,9 +34,13 @@ def test_two_ops_share_the_cores_unless_the_user_has_chosen(monkeypatch, variabl
     assert chosen == expected
 
 
-def test_two_mirrored_devices_match_one_after_20_steps(tmp_path):
+@pytest.mark.parametrize(
+    "preset", ["default", pytest.param("student", marks=pytest.mark.exhaustive)]
+)
+def test_two_mirrored_devices_match_one_after_20_steps(tmp_path, preset):
     # Of 7 or 8 rows each, so that the replicas hold different numbers of real tokens.
     command = toy.arguments(tmp_path, toy.settings(0.0, epochs=1), toy.PAIRS[30:184])
+    command += ["--preset", preset]
     one, two = tmp_path / "one", tmp_path / "two"
     toy.finish(toy.start(*command, "--out", one))
     assert "on 2 CPUs" in toy.finish(toy.start(*command, "--out", two, before=TWO_DEVICES))
