@@ -25,6 +25,7 @@ _LEXICON_TOKENS = 500_000
 _PHRASE_WORDS = 4
 _FUNCTION_WORD = 0.01  # of the pairs hold one, at the least
 _CONTENT_WORD = 0.015  # of its uses end a clause, at the least
+_JOINTS = {"'", "’", "-"}  # "I can" is no phrase of "I can't"
 _FULL_STOPS = {".", "。", "।", "۔", "։", "።"}
 
 
@@ -43,7 +44,7 @@ class Augmenter:
         self._closing = [
             Counter(w for pair in pairs for w in _closing(pair[side])) for side in (0, 1)
         ]
-        best = best_translations(sample)
+        self._best = best = best_translations(sample)
         self._lexicon = mutual_translations(*best)
         self._counts = [Counter(word for pair in sample for word in pair[side]) for side in (0, 1)]
         self._often = _FUNCTION_WORD * len(sample)
@@ -140,15 +141,38 @@ class Augmenter:
         source, target = self._words.texts(source_ids), self._words.texts(target_ids)
         anchors = self._anchors(source, target)
         found = []
-        for (i, j), (last_i, last_j) in itertools.combinations([(-1, -1), *anchors], 2):
+        for (i, j), (last_i, _) in itertools.combinations([(-1, -1), *anchors], 2):
             size = last_i - i
-            if size > _PHRASE_WORDS or abs(last_j - j - size) > size // 2:
+            if size > _PHRASE_WORDS or _JOINTS.intersection(source[last_i + 1 : last_i + 2]):
+                continue
+            last_j = max(b for a, b in anchors if i < a <= last_i)
+            if abs(last_j - j - size) > size // 2:
                 continue
             sides = source[i + 1 : last_i + 1], target[j + 1 : last_j + 1]
             closed = all((i < a <= last_i) == (j < b <= last_j) for a, b in anchors)
-            if closed and all(word.strip().isalpha() for side in sides for word in side):
+            if closed and self._is_whole(*sides):
                 found.append(sides)
-        return self._encode(*map("".join, rng.choice(found))) if found else None
+        if not found:
+            return None
+        weights = [len(words) ** 2 for words, _ in found]  # single words would crowd the rest out
+        return self._encode(*map("".join, rng.choices(found, weights)[0]))
+
+    def _is_whole(self, *phrases: list[str]) -> bool:
+        """Whether each word but articles and the like has its translation on the other side.
+
+        Anchors alone would cut "Thank you" and "Je vous remercie" after "vous".
+        """
+        sides = [[word.strip() for word in phrase] for phrase in phrases]
+        return all(
+            word.isalpha()
+            and (
+                self._best[side].get(word) in sides[1 - side]
+                or word in map(self._best[1 - side].get, sides[1 - side])
+                or (self._counts[side][word] >= self._often and not self._is_content(side, word))
+            )
+            for side in (0, 1)
+            for word in sides[side]
+        )
 
     def _anchors(self, *sides: list[str]) -> list[tuple[int, int]]:
         """The places of each word and its translation, where both occur just once."""

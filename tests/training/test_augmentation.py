@@ -84,6 +84,29 @@ def test_phrases_are_cut_only_where_no_word_crosses_the_cut():
         assert sorted(german[ENGLISH.index(word)] for word in source) == sorted(target)
 
 
+def test_a_phrase_keeps_a_word_whose_translation_comes_later():
+    """Adjectives follow their nouns. Half are too rare for the lexicon to know."""
+    rng, nouns = random.Random(0), dict(zip(ENGLISH, OTHERS["de"][0], strict=True))
+    common = {"red": "rouge", "green": "vert", "black": "noir"}
+    rare = {f"{a}{b}ish": f"{b}{a}eux" for a in "bcdfghjklmnpqrs" for b in "aeiouy"}
+    pairs = []
+    for adjective in [*rare, *rng.choices(list(common), k=len(rare))]:
+        noun, other = rng.sample(ENGLISH, 2)
+        french = f"{nouns[noun]} {(common | rare)[adjective]} {nouns[other]}."
+        pairs.append((f"{adjective} {noun} {other}.", french))
+    corpus = kerasnmt.Corpus(pairs, "en", "fr")
+    vocabulary = kerasnmt.Vocabulary.learn(
+        corpus, kerasnmt.TextConfig(protect_spans=False, copy_words=False)
+    )
+    encoded = EncodedCorpus(corpus, vocabulary)
+    ids = Augmenter(encoded, vocabulary)([encoded[i] for i in range(len(encoded))] * 9, rng)
+    texts = [[vocabulary.decode(side).rstrip(".").split() for side in pair] for pair in ids]
+    short = [(source, target) for source, target in texts if len(source) == 2]
+    assert short
+    for (adjective, noun), target in short:
+        assert target == [nouns[noun], (common | rare)[adjective]]
+
+
 def test_the_lexicon_keeps_only_mutual_and_frequent_matches():
     pairs = [({"der", "Hund"}, {"the", "dog"}), ({"der", "Mann"}, {"the", "man"})] * 3
     pairs += [({"Köter"}, {"dog"})] * 3 + [({"selten"}, {"rare"}), (set(), {"nothing"})]
