@@ -112,22 +112,30 @@ class Task:
 
     def print_scores(self, label: str, name: str, language: str, texts, lower: bool) -> None:
         references = self.lines(f"{name}.{language}")
-        # Multi30k's papers lower-case and normalise first. The WMT14 paper only tokenises.
         normalize = sacremoses.MosesPunctNormalizer(language).normalize
-        tokenize = sacremoses.MosesTokenizer(language).tokenize
-        ours, theirs = (
-            [tokenize(normalize(line.lower()) if lower else line, return_str=True) for line in side]
-            for side in (texts, references)
-        )
+        tokenizer = sacremoses.MosesTokenizer(language)
+
+        def tokens(lines) -> list[str]:
+            return [tokenizer.tokenize(line, return_str=True) for line in lines]
+
+        def bleu(ours: list[str], theirs: list[str]) -> float:
+            return sacrebleu.corpus_bleu(ours, [theirs], tokenize="none", force=True).score
+
+        scores = {
+            "BLEU": sacrebleu.corpus_bleu(texts, [references]).score,
+            "chrF": sacrebleu.corpus_chrf(texts, [references]).score,
+        }
+        # Multi30k's papers lower-case and normalise first. The WMT14 paper speaks only of
+        # tokenising, so its normalised score, in which « counts as ", is given apart.
         if lower:
-            theirs = self.lines(f"{name}.lc.norm.tok.{language}")
-        papers = sacrebleu.corpus_bleu(ours, [theirs], tokenize="none", force=True).score
-        print(
-            f"{label} on {name}: BLEU {sacrebleu.corpus_bleu(texts, [references]).score:.2f}  "
-            f"chrF {sacrebleu.corpus_chrf(texts, [references]).score:.2f}  "
-            f"papers' BLEU {papers:.2f}",
-            flush=True,
-        )
+            ours = tokens(normalize(line.lower()) for line in texts)
+            scores["papers' BLEU"] = bleu(ours, self.lines(f"{name}.lc.norm.tok.{language}"))
+        else:
+            sides = texts, references
+            scores["papers' BLEU"] = bleu(*map(tokens, sides))
+            scores["normalised"] = bleu(*(tokens(map(normalize, side)) for side in sides))
+        figures = "  ".join(f"{kind} {score:.2f}" for kind, score in scores.items())
+        print(f"{label} on {name}: {figures}", flush=True)
 
 
 def news(task: Task) -> None:
