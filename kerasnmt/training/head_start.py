@@ -42,7 +42,8 @@ def give_head_start(model: Seq2Seq, corpus: EncodedCorpus, seed: int) -> None:
 
     # The readout reads the state, the context and the last piece, in that order.
     kernel = ops.convert_to_numpy(model.readout.kernel.value)
-    model.readout.kernel.assign(kernel / 2 + np.eye(*kernel.shape, k=-model.config.decoder_units))
+    passing = np.eye(len(kernel), width, -model.config.decoder_units)
+    model.readout.kernel.assign(kernel / 2 + passing)
 
 
 def _by_neighbours(
@@ -52,11 +53,13 @@ def _by_neighbours(
     common = np.argsort(-counts, kind="stable")[:_NEIGHBOURS]
     column = np.full(len(counts), len(common))
     column[common] = np.arange(len(common))
-    seen = np.zeros((len(counts), 2, len(common) + 1), "float32")
-    np.add.at(seen, (text[1:], 0, column[text[:-1]]), 1)
-    np.add.at(seen, (text[:-1], 1, column[text[1:]]), 1)
-    seen = seen[..., :-1].reshape(len(counts), -1)
 
+    def meetings(pieces: np.ndarray, neighbours: np.ndarray) -> np.ndarray:
+        columns = len(common) + 1
+        found = np.bincount(pieces * columns + column[neighbours], minlength=len(counts) * columns)
+        return found.reshape(-1, columns)[:, :-1].astype("float32")
+
+    seen = np.hstack([meetings(text[1:], text[:-1]), meetings(text[:-1], text[1:])])
     chance = (seen.sum(axis=0) + _TINY) ** 0.75
     shares = seen / (seen.sum(axis=1, keepdims=True) + _PRIOR)
     profiles = _unit(np.log1p(shares * chance.sum() / chance))
