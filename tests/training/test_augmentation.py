@@ -62,6 +62,15 @@ def test_single_words_and_fragments_are_added(varied):
     assert not any(other.endswith((".", "。")) for other in bare)
 
 
+def varied_words(pairs, epochs, rng):
+    corpus = kerasnmt.Corpus(pairs, "en", "xx")
+    config = kerasnmt.TextConfig(protect_spans=False, copy_words=False)
+    vocabulary = kerasnmt.Vocabulary.learn(corpus, config)
+    encoded = EncodedCorpus(corpus, vocabulary)
+    ids = Augmenter(encoded, vocabulary)([encoded[i] for i in range(len(encoded))] * epochs, rng)
+    return [[vocabulary.decode(side).rstrip(".").split() for side in pair] for pair in ids]
+
+
 def test_phrases_are_cut_only_where_no_word_crosses_the_cut():
     german, rng = OTHERS["de"][0], random.Random(0)
     orders = [rng.sample(range(8), 6) for _ in range(400)]
@@ -72,13 +81,7 @@ def test_phrases_are_cut_only_where_no_word_crosses_the_cut():
         )
         for order in orders
     ]
-    corpus = kerasnmt.Corpus(pairs, "en", "de")
-    vocabulary = kerasnmt.Vocabulary.learn(
-        corpus, kerasnmt.TextConfig(protect_spans=False, copy_words=False)
-    )
-    encoded = EncodedCorpus(corpus, vocabulary)
-    ids = Augmenter(encoded, vocabulary)([encoded[i] for i in range(len(encoded))] * 3, rng)
-    texts = [[vocabulary.decode(side).rstrip(".").split() for side in pair] for pair in ids]
+    texts = varied_words(pairs, 3, rng)
     assert {len(source) for source, _ in texts} == {1, 2, 3, 4, 6}
     for source, target in texts:
         assert sorted(german[ENGLISH.index(word)] for word in source) == sorted(target)
@@ -94,13 +97,7 @@ def test_a_phrase_keeps_a_word_whose_translation_comes_later():
         noun, other = rng.sample(ENGLISH, 2)
         french = f"{nouns[noun]} {(common | rare)[adjective]} {nouns[other]}."
         pairs.append((f"{adjective} {noun} {other}.", french))
-    corpus = kerasnmt.Corpus(pairs, "en", "fr")
-    vocabulary = kerasnmt.Vocabulary.learn(
-        corpus, kerasnmt.TextConfig(protect_spans=False, copy_words=False)
-    )
-    encoded = EncodedCorpus(corpus, vocabulary)
-    ids = Augmenter(encoded, vocabulary)([encoded[i] for i in range(len(encoded))] * 9, rng)
-    texts = [[vocabulary.decode(side).rstrip(".").split() for side in pair] for pair in ids]
+    texts = varied_words(pairs, 9, rng)
     short = [(source, target) for source, target in texts if len(source) == 2]
     assert short
     for (adjective, noun), target in short:
