@@ -51,7 +51,7 @@ class Task:
         """Pairs in the direction of the corpus `like`, on which the teacher is scored first."""
         text, out = self.work / f"{name}.txt", self.work / f"{name}.tsv"
         text.write_text("".join(f"{line}\n" for line in lines[: self.options.sentences]), "utf-8")
-        options |= {"source": like.source, "target": like.target}
+        options |= {"source": like.source, "target": like.target, "beam": self.options.teacher_beam}
         minutes = self.options.teacher_minutes
         if minutes == 0 and out.exists():
             return out
@@ -105,7 +105,7 @@ class Task:
     def report_teacher(self, sets: list[str]) -> None:
         if self.options.skip_teacher or self.options.no_scores:
             return
-        teacher = open_teacher([self.options.teacher], "en", "fr", None, 600)
+        teacher = open_teacher([self.options.teacher], "en", "fr", self.options.teacher_beam, 600)
         for name in sets:
             texts = [answer.text for answer in teacher.translate(self.lines(f"{name}.en"))]
             self.print_scores(self.options.teacher, name, "fr", texts, lower=False)
@@ -209,6 +209,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=120, help="for each training")
     parser.add_argument("--teacher-minutes", type=float, help="for this call; 0 adds no pairs")
     parser.add_argument("--teacher", default="google-t5/t5-small", help="for news and everyday")
+    parser.add_argument("--teacher-beam", type=int, help="as distill's --beam")
     for way in ("--en-de", "--de-en"):
         parser.add_argument(way, type=Path, nargs="+", help="multi30k's teachers, if trained")
     student = parser.add_argument_group("the student")
