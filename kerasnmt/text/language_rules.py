@@ -12,6 +12,8 @@ SENTENCE_END = (
     rf"[.!?…](?<![.!?…]{{2}})[.!?…]{{0,8}}(?: ?\ufffb(?= )|{_CLOSERS}){{0,32}}{_BEFORE_CAPITAL}"
     # Before lower case, an unknown abbreviation is likelier, unless the writer uses no capitals.
     r"|[.!?](?= )(?<=\p{L}[.!?])(?<!\p{Lu}[^\n]{0,60})|\.(?= )(?<=\p{L}{5}\.)"
+    # The space was forgotten. A path of several dots, or a name such as OrderedDict, is code.
+    r"|[.!?](?=\p{Lu}\p{Ll}*[ '’,\ufffb])(?<=(?:^|[ '’\ufff9])\p{L}{1,24}\p{Ll}[.!?])"
     rf"|[。！？｡।॥۔؟։።။។]+{_CLOSERS}{{0,32}}"
     rf"|[!?]+(?=[\u3040-\u9fff])"
 )
