@@ -12,10 +12,9 @@ from tests import reversing
 # Between them these have every value: one for each kind of context, and the rest spread over them.
 COVERING = {
     "additive": ("paper", {}),
-    "dot": ("best", {"context": "dot"}),
+    "dot": ("student", {"context": "dot"}),
     "bilinear": ("words", {"context": "bilinear", "initial_state": "input", "encoder_depth": 2}),
     "last": ("encdec", {}),
-    "muon": ("student", {}),
     "linear": ("default", {"context": "linear", "context_every_step": False, "cell": "gru"}),
     "pooled": ("classic", {"context": "pooled", "cell": "gru", "decoder_depth": 2}),
 }
@@ -23,6 +22,7 @@ COVERING = {
 ALONE = {
     "default": ("default", {}),
     "characters": ("words", {}),
+    "student": ("student", {}),
     "gru": ("default", {"cell": "gru"}),
     "deep encoder": ("default", {"encoder_depth": 3}),
     "deep decoder": ("default", {"decoder_depth": 3}),
@@ -67,7 +67,8 @@ def test_a_member_learns_reloads_and_agrees_with_its_exports(preset, choices, tm
 
 
 def test_the_covering_members_have_every_value():
-    assert {preset for preset, _ in COVERING.values()} == set(PRESETS)
+    # `best` sets only the dropout and the epochs, which this task replaces.
+    assert {preset for preset, _ in COVERING.values()} == set(PRESETS) - {"best"}
     configs = [reversing.small(preset, **choices) for preset, choices in COVERING.values()]
     for section, kind in [("model", kerasnmt.ModelConfig), ("text", kerasnmt.TextConfig)]:
         for name, hint in typing.get_type_hints(kind).items():
