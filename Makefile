@@ -3,6 +3,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+# A file stays in one process, since its tests share trained models.
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 FIXTURES := tests/fixtures/v1
 TINY := build/tiny
 MODEL ?= export/web/sample/en-fr.tflite
@@ -15,10 +17,10 @@ demo: $(VENV)/.base
 	$(BIN)/kerasnmt demo
 
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest
+	$(PYTEST)
 
 test-all: $(VENV)/.dev
-	$(BIN)/python -m pytest -m "not hosts"
+	$(PYTEST) -m "not hosts"
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
