@@ -4,7 +4,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 # A file stays in one process, since its tests share trained models.
-PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+# Reordering would leave the files of few, slow tests for last, and one process idle.
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 FIXTURES := tests/fixtures/v1
 TINY := build/tiny
 MODEL ?= export/web/sample/en-fr.tflite
