@@ -18,6 +18,7 @@ COVERING = {
     "linear": ("default", {"context": "linear", "context_every_step": False, "cell": "gru"}),
     "pooled": ("classic", {"context": "pooled", "cell": "gru", "decoder_depth": 2}),
 }
+SLOW_LEARNERS = {"last", "linear"}  # `pooled` stands for the fixed contexts in the quick tests
 # The default with one change. `paper` and `encdec` stand alone above.
 ALONE = {
     "default": ("default", {}),
@@ -40,7 +41,10 @@ ALONE = {
 
 @pytest.mark.parametrize(
     ("preset", "choices"),
-    [pytest.param(*member, id=name) for name, member in COVERING.items()]
+    [
+        pytest.param(*member, id=name, marks=[pytest.mark.exhaustive] * (name in SLOW_LEARNERS))
+        for name, member in COVERING.items()
+    ]
     + [
         pytest.param(*member, id=f"{name} alone", marks=pytest.mark.exhaustive)
         for name, member in ALONE.items()
