@@ -20,12 +20,12 @@ if TYPE_CHECKING:
     from kerasnmt.loading import load
     from kerasnmt.model import Seq2Seq
     from kerasnmt.optimizers import optimizer
-    from kerasnmt.text.vocabulary import Vocabulary
     from kerasnmt.training.batching import batches
     from kerasnmt.training.from_files import train
     from kerasnmt.training.validation import BleuCallback
     from kerasnmt.translating.translation import Translation
     from kerasnmt.translating.translator import Translator
+    from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 # Each name is imported on first use, so that translating with a .tflite file loads no Keras.
 _HOMES = {
@@ -39,7 +39,7 @@ _HOMES = {
     "TrainingConfig": "config",
     "Translation": "translating.translation",
     "Translator": "translating.translator",
-    "Vocabulary": "text.vocabulary",
+    "Vocabulary": "vocabulary.vocabulary",
     "batches": "training.batching",
     "distill": "distillation.from_text",
     "load": "loading",

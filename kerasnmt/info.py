@@ -55,6 +55,10 @@ class Info:
     rules: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
     # Terms that hosts enforce, each with its translation.
     glossary: dict[str, str] = field(default_factory=dict, repr=False, hash=False)
+    # Sentences that hosts answer from here, each with its translation.
+    memory: dict[str, str] = field(default_factory=dict, repr=False, hash=False)
+    # The description, licence, credits and scores that the export's maker gave.
+    card: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
     format: str = "kerasnmt"
     format_version: int = FORMAT_VERSION
 

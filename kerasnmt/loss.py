@@ -7,7 +7,7 @@ from keras import ops
 
 from kerasnmt import backend
 from kerasnmt.backend import Tensor
-from kerasnmt.text.vocabulary import PAD
+from kerasnmt.vocabulary.vocabulary import PAD
 
 
 @keras.saving.register_keras_serializable("kerasnmt")

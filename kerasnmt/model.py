@@ -27,10 +27,10 @@ from kerasnmt.search.confidence import Calibration
 from kerasnmt.search.decoding import NEVER, Decoding, ids_of
 from kerasnmt.search.shortlist import Shortlist
 from kerasnmt.search.source_words import copy_targets, source_words
-from kerasnmt.text.description import describe
-from kerasnmt.text.vocabulary import PAD, UNKNOWN, Vocabulary
 from kerasnmt.translating.translation import Translation
 from kerasnmt.translating.translator import Translator
+from kerasnmt.vocabulary.description import describe
+from kerasnmt.vocabulary.vocabulary import PAD, UNKNOWN, Vocabulary
 
 
 @keras.saving.register_keras_serializable("kerasnmt")

@@ -13,9 +13,9 @@ from kerasnmt.engines.keras_model import KerasEngine
 from kerasnmt.loading import open_engine
 from kerasnmt.search import shortlist
 from kerasnmt.search.source_words import copy_targets, source_words, spelled_out
-from kerasnmt.text.copying import Words
-from kerasnmt.text.padding import pad, pad_pairs
 from kerasnmt.training.sampling import sampled
+from kerasnmt.vocabulary.copying import Words
+from kerasnmt.vocabulary.padding import pad, pad_pairs
 from tests import dictionary, equations
 
 PAIRS = list(dictionary.corpus(40, 2))

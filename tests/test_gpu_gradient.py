@@ -17,7 +17,7 @@ if __name__ == "__main__":
 
     import kerasnmt
     from kerasnmt import backend
-    from kerasnmt.text.padding import pad_pairs
+    from kerasnmt.vocabulary.padding import pad_pairs
     from tests.training import toy
 
     vocabulary = kerasnmt.Vocabulary.learn(kerasnmt.Corpus(toy.PAIRS[:100], "de", "en"))

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import kerasnmt
 from kerasnmt import backend
 from kerasnmt.engines.keras_model import KerasEngine
-from kerasnmt.text.padding import pad, pad_pairs
+from kerasnmt.vocabulary.padding import pad, pad_pairs
 from tests import equations, reversing
 
 

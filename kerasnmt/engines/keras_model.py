@@ -17,9 +17,9 @@ from kerasnmt.errors import InputError
 from kerasnmt.info import DEFAULT_BEAM, Status
 from kerasnmt.search.confidence import Signs
 from kerasnmt.search.sentences import Found, find, force
-from kerasnmt.text.copying import Words
-from kerasnmt.text.padding import pad, pad_pairs, pad_sources, round_up
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.vocabulary.copying import Words
+from kerasnmt.vocabulary.padding import pad, pad_pairs, pad_sources, round_up
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 _BATCH_TOKENS, _GPU_SEARCH_TOKENS = 4096, 16_384
 _EMPTY = Candidate("", 0.0, Status.COMPLETE, Alignment(np.zeros((0, 0)), *np.zeros((2, 0), int)))

@@ -29,6 +29,9 @@ class Candidate:
     alignment: Alignment | None = None  # the first SavedModels give none
     confidence: float | None = None  # from 0 to 1; None without calibration
     piece_confidences: np.ndarray | None = None  # one for each of `alignment.target_ends`
+    # For each of `alignment.source_ends`: true in a word that nothing translates. None if the model
+    # cannot tell.
+    missing: np.ndarray | None = None
 
 
 def read_candidate(text: bytes, outputs: Mapping[str, np.ndarray], info: Info) -> Candidate:
@@ -44,10 +47,11 @@ def read_candidate(text: bytes, outputs: Mapping[str, np.ndarray], info: Info) -
         outputs["target_ends"][:targets].copy(),
         weights if info.posterior_links else None,
     )
+    missing = outputs["missing"][:sources] > 0 if "missing" in outputs else None
     if "confidence" not in outputs or not sources:
-        return Candidate(*found, alignment)
+        return Candidate(*found, alignment, missing=missing)
     pieces = outputs["target_confidences"][:targets].copy()
-    return Candidate(*found, alignment, outputs["confidence"].item(), pieces)
+    return Candidate(*found, alignment, outputs["confidence"].item(), pieces, missing)
 
 
 class Engine(Protocol):

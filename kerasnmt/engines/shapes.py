@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from kerasnmt import backend
 from kerasnmt.engines.batched import Item, Result, in_batches
-from kerasnmt.text.padding import round_up
+from kerasnmt.vocabulary.padding import round_up
 
 _NARROWEST, _WIDENING = 32, 4
 

@@ -7,7 +7,7 @@ import tensorflow as tf
 
 from kerasnmt.export.tables import Table, count_up_to
 from kerasnmt.export.utf8 import LONGEST_CHARACTER, character_ends
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 _SHORT_BYTES = 256
 _REPLACEMENT = "\ufffd".encode()

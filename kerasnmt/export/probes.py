@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from kerasnmt.info import Info
 from kerasnmt.text.normalize import SPACE_MARK, normalize
-from kerasnmt.text.vocabulary import END, Vocabulary
+from kerasnmt.vocabulary.vocabulary import END, Vocabulary
 
 GROUP_SIZE = 12
 _RARE = "ŉѬฬ龘𓀀🦜"  # of two, three and four bytes

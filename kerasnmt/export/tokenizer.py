@@ -15,7 +15,7 @@ from kerasnmt.export.trie import Trie
 from kerasnmt.export.utf8 import character_ends
 from kerasnmt.info import Status
 from kerasnmt.text.normalize import SPACE_MARK, SPACES
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 # Scores are stored as integers, because quantization would round a table of floats.
 _SCORE_SCALE = 1 << 22

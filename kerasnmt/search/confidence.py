@@ -8,7 +8,7 @@ from keras import ops
 
 from kerasnmt.backend import Tensor
 from kerasnmt.search.source_words import new_neighbours, shifted, source_words
-from kerasnmt.text.vocabulary import PAD, Vocabulary
+from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
 
 # In text like the corpus, hardly more than these shares are new.
 _USUAL_NEW_PAIRS, _USUAL_NEW_WORDS = 0.3, 0.12

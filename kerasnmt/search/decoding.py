@@ -10,7 +10,7 @@ from keras import ops
 from kerasnmt.backend import Tensor, one_hot
 from kerasnmt.search.beam import Step
 from kerasnmt.search.likeliest import pick
-from kerasnmt.text.vocabulary import PAD
+from kerasnmt.vocabulary.vocabulary import PAD
 
 NEVER = -1e4  # as a logit
 

@@ -8,7 +8,7 @@ from keras import ops
 
 from kerasnmt.backend import Tensor
 from kerasnmt.search.decoding import NEVER, Decoding
-from kerasnmt.text.vocabulary import END
+from kerasnmt.vocabulary.vocabulary import END
 
 # Added to logits. Both pushes are mild: a model that may not end repeats itself to the limit,
 # and one pushed hard towards a placeholder writes it too early.

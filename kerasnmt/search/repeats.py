@@ -9,7 +9,7 @@ from kerasnmt.backend import Tensor, look_up, one_hot
 from kerasnmt.config import ModelConfig
 from kerasnmt.search.decoding import Decoding
 from kerasnmt.search.source_words import source_words
-from kerasnmt.text.vocabulary import PAD, Vocabulary
+from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
 
 
 def without_repeats(

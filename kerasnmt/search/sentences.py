@@ -20,7 +20,7 @@ from kerasnmt.search.repeats import without_repeats
 from kerasnmt.search.scoring import length_divisor
 from kerasnmt.search.shortlist import Shortlist
 from kerasnmt.search.source_words import spelled_out
-from kerasnmt.text.vocabulary import BEGIN, END, PAD, Vocabulary
+from kerasnmt.vocabulary.vocabulary import BEGIN, END, PAD, Vocabulary
 
 _SPARE_STEPS = 8
 _LOOKAHEAD = 2  # steps; a longer wait for a better hypothesis gains no BLEU

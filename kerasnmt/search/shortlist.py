@@ -8,7 +8,7 @@ from keras import ops
 from kerasnmt.backend import Tensor, look_up
 from kerasnmt.search.likeliest import flat
 from kerasnmt.search.source_words import copy_targets
-from kerasnmt.text.vocabulary import PAD, Vocabulary
+from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
 
 # The list has a base that grows with the vocabulary, and more for each started block of the source.
 _LEAST_BASE, _FOR_A_BLOCK, _BLOCK = 96, 128, 32

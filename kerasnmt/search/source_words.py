@@ -7,9 +7,9 @@ from keras import ops
 
 from kerasnmt.backend import Tensor, look_up, take_rows
 from kerasnmt.search.likeliest import flat, pick
-from kerasnmt.text.copying import joints
-from kerasnmt.text.piece_lexicon import neighbour_bit, word_bits, word_part
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.vocabulary.copying import joints
+from kerasnmt.vocabulary.piece_lexicon import neighbour_bit, word_bits, word_part
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 
 class SourceWords(NamedTuple):

@@ -1,1 +1,1 @@
-"""Text before and after the model: normal form, pieces, sentences and protected spans."""
+"""The rules for text around the model, which Python, Java and JavaScript run alike."""

@@ -5,12 +5,12 @@ import math
 import random
 from collections import Counter
 
-from kerasnmt.text.copying import Words
 from kerasnmt.text.spacing import is_unspaced
-from kerasnmt.text.vocabulary import Vocabulary
 from kerasnmt.training.encoded import EncodedCorpus, Pair
 from kerasnmt.training.lexicon import best_translations, mutual_translations
 from kerasnmt.training.made_up import MadeUpWords
+from kerasnmt.vocabulary.copying import Words
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 # Shares of the pairs, in each epoch.
 _LOWER_CASE = 0.15

@@ -13,12 +13,12 @@ import numpy as np
 from kerasnmt import backend
 from kerasnmt.config import TrainingConfig
 from kerasnmt.corpus import Corpus
-from kerasnmt.text.padding import Batch, pad_pairs, round_up
-from kerasnmt.text.vocabulary import PAD, Vocabulary
 from kerasnmt.training import devices
 from kerasnmt.training.cluster import Cluster
 from kerasnmt.training.encoded import Pair
 from kerasnmt.training.plan import BatchPlan, width
+from kerasnmt.vocabulary.padding import Batch, pad_pairs, round_up
+from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
 
 _SOURCE_STEP = 4  # oneDNN builds and keeps a kernel for each shape of matrix
 

@@ -11,8 +11,8 @@ import numpy as np
 from kerasnmt.atomic import atomically
 from kerasnmt.corpus import Corpus
 from kerasnmt.text import spans
-from kerasnmt.text.vocabulary import Vocabulary
 from kerasnmt.training.workers import in_order
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 Pair = tuple[list[int], list[int]]
 

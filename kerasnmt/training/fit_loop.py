@@ -17,7 +17,6 @@ from kerasnmt.errors import InputError, argument
 from kerasnmt.loss import TokenLoss
 from kerasnmt.model import Seq2Seq
 from kerasnmt.optimizers import optimizer
-from kerasnmt.text.vocabulary import Vocabulary
 from kerasnmt.training import devices, recipe, sampling
 from kerasnmt.training.batching import has_free_shapes, to_batch
 from kerasnmt.training.checkpointer import Checkpointer
@@ -30,6 +29,7 @@ from kerasnmt.training.plan import BatchPlan
 from kerasnmt.training.progress import Progress
 from kerasnmt.training.run_data import RunData
 from kerasnmt.training.run_folder import RunFolder
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ from keras import ops
 
 from kerasnmt.layers.readout import NormalizedReadout
 from kerasnmt.model import Seq2Seq
-from kerasnmt.text.piece_lexicon import PieceLexicon
-from kerasnmt.text.vocabulary import PAD
 from kerasnmt.training.encoded import EncodedCorpus
+from kerasnmt.vocabulary.piece_lexicon import PieceLexicon
+from kerasnmt.vocabulary.vocabulary import PAD
 
 _MOST_TOKENS = 3_000_000  # on each side
 _NEIGHBOURS = 512  # only the commonest pieces count as one

@@ -11,12 +11,12 @@ import numpy as np
 
 from kerasnmt.config import TrainingConfig
 from kerasnmt.corpus import Corpus
-from kerasnmt.text.padding import round_up
-from kerasnmt.text.vocabulary import Vocabulary
 from kerasnmt.training import recipe
 from kerasnmt.training.augmentation import Augmenter
 from kerasnmt.training.encoded import EncodedCorpus, Pair
 from kerasnmt.training.workers import in_order
+from kerasnmt.vocabulary.padding import round_up
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 # Pairs are varied and sorted a pool at a time, which bounds the memory and the wait.
 _POOL_PAIRS = 16_000

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from kerasnmt.text.padding import Batch
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.vocabulary.padding import Batch
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 _LEAST_PIECES = 1536  # with fewer, there is little to save
 _RIVALS = 2  # of each source piece's likeliest translations

@@ -9,7 +9,7 @@ import pytest
 
 from kerasnmt.config import TextConfig
 from kerasnmt.corpus import Corpus
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 SYLLABLES = [
     *"aeioust",

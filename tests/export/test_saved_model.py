@@ -19,7 +19,7 @@ from kerasnmt.engines.saved_model import SavedModelEngine
 from kerasnmt.export.saved_model import _Service, write_saved_model
 from kerasnmt.info import Status
 from kerasnmt.model import Seq2Seq
-from kerasnmt.text.vocabulary import END, Vocabulary
+from kerasnmt.vocabulary.vocabulary import END, Vocabulary
 
 pytest.importorskip("tensorflow_text")
 

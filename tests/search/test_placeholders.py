@@ -10,8 +10,8 @@ from kerasnmt.saving import load_model
 from kerasnmt.search import beam_search
 from kerasnmt.search.decoding import Decoding
 from kerasnmt.search.placeholders import guided
-from kerasnmt.text.padding import pad, pad_pairs
-from kerasnmt.text.vocabulary import BEGIN, END
+from kerasnmt.vocabulary.padding import pad, pad_pairs
+from kerasnmt.vocabulary.vocabulary import BEGIN, END
 
 A, B, C = END + 1, END + 2, END + 3
 WORD = 300

@@ -8,7 +8,7 @@ from kerasnmt import Corpus, Vocabulary
 from kerasnmt.config import ModelConfig
 from kerasnmt.search.decoding import Decoding
 from kerasnmt.search.repeats import without_repeats
-from kerasnmt.text.vocabulary import BEGIN
+from kerasnmt.vocabulary.vocabulary import BEGIN
 
 TARGETS = [f"dog{end} {end}each{end} each {n}" for end in ["", *"qsxyzkw"] for n in range(9)]
 TARGETS += ["谢谢"]

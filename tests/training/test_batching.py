@@ -8,10 +8,10 @@ import pytest
 
 import kerasnmt
 from kerasnmt import backend
-from kerasnmt.text.vocabulary import BEGIN, END
 from kerasnmt.training.batching import to_batch
 from kerasnmt.training.cluster import Cluster
 from kerasnmt.training.plan import BatchPlan
+from kerasnmt.vocabulary.vocabulary import BEGIN, END
 from tests.training import toy
 
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import kerasnmt
-from kerasnmt.text.vocabulary import BEGIN
 from kerasnmt.training.encoded import EncodedCorpus
 from kerasnmt.training.head_start import give_head_start
+from kerasnmt.vocabulary.vocabulary import BEGIN
 from tests import dictionary
 from tests.training import toy
 

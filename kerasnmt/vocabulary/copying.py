@@ -1,7 +1,7 @@
 """How a target spells a rare word that it shares with its source: as one slot."""
 
-from kerasnmt.text.spellings import APOSTROPHES
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.vocabulary.spellings import APOSTROPHES
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 
 def joints(vocabulary: Vocabulary) -> tuple[list[int], list[int]]:

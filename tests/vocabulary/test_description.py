@@ -2,9 +2,9 @@ import pytest
 
 from kerasnmt.config import TextConfig
 from kerasnmt.corpus import Corpus
-from kerasnmt.text.description import describe
-from kerasnmt.text.vocabulary import Vocabulary
 from kerasnmt.translating.translator import Translator
+from kerasnmt.vocabulary.description import describe
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 from tests.fake_engines import Export
 
 WORDS = {"units": "characters", "protect_spans": False, "sentences": False}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from kerasnmt.text.vocabulary import BEGIN, END, PAD, UNKNOWN
+from kerasnmt.vocabulary.vocabulary import BEGIN, END, PAD, UNKNOWN
 
 Batch = tuple[tuple[np.ndarray, np.ndarray], np.ndarray]
 

@@ -8,7 +8,7 @@ from kerasnmt.info import Info
 from kerasnmt.text import spans
 from kerasnmt.text.normalize import SPACE_MARK
 from kerasnmt.text.rules import Rules, rules_for
-from kerasnmt.text.vocabulary import Vocabulary
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 # A share of a corpus's pieces. News and manuals have more brackets, and captions far fewer.
 _OFTEN = 0.001

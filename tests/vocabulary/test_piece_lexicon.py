@@ -2,7 +2,7 @@ import random
 
 import numpy as np
 
-from kerasnmt.text.piece_lexicon import COMMON, PieceLexicon, neighbour_bit
+from kerasnmt.vocabulary.piece_lexicon import COMMON, PieceLexicon, neighbour_bit
 
 SIZE = 300
 

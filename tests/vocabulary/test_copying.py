@@ -3,7 +3,7 @@
 import pytest
 
 from kerasnmt import Corpus, Vocabulary
-from kerasnmt.text.copying import Words
+from kerasnmt.vocabulary.copying import Words
 
 PAIRS = [(f"Jean kauft {n} T-Shirts d'or.", f"Jean buys {n} of Tom's t-shirts.") for n in range(9)]
 

@@ -3,7 +3,6 @@
 import base64
 import dataclasses
 import functools
-import math
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,10 +13,12 @@ import sentencepiece
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from kerasnmt.config import TextConfig
-from kerasnmt.text import spans, spellings
+from kerasnmt.text import spans
 from kerasnmt.text.normalize import SPACE_MARK, SPACES, normalize
-from kerasnmt.text.piece_lexicon import PieceLexicon
-from kerasnmt.text.piece_model import (
+from kerasnmt.text.spacing import is_unspaced
+from kerasnmt.vocabulary import spellings
+from kerasnmt.vocabulary.piece_lexicon import PieceLexicon
+from kerasnmt.vocabulary.piece_model import (
     BEGIN,
     END,
     PAD,
@@ -27,7 +28,7 @@ from kerasnmt.text.piece_model import (
     piece_names,
     targets_first,
 )
-from kerasnmt.text.spacing import is_unspaced
+from kerasnmt.vocabulary.profile import Profile, measure
 
 __all__ = ["BEGIN", "END", "PAD", "UNKNOWN", "Pairs", "Profile", "Vocabulary"]
 
@@ -47,25 +48,6 @@ class Pairs(Protocol):
     def __len__(self) -> int: ...
 
     def __getitem__(self, index: int, /) -> tuple[str, str]: ...
-
-
-@dataclass(frozen=True)
-class Profile:
-    """Facts of the training corpus that translation needs."""
-
-    source: str
-    target: str
-    protect_spans: bool
-    sentences: bool
-    units: str
-    target_spaces: bool
-    comfortable_bytes: int  # 99.5% of sources are no longer
-    longest_pieces: int  # of either side
-    length_ratio: float  # target pieces for each source piece, at the high end
-    span_patterns: tuple[str, ...] = ()
-    copy_words: bool = False
-    lower_case_source: bool = False  # 99% of sources have no capital
-    unread: tuple[int, ...] = ()  # pieces that are read as their other spelling: see `spellings`
 
 
 @dataclass(frozen=True)
@@ -92,7 +74,7 @@ class Vocabulary:
         proto = learn_pieces(sources + targets, config)
         proto, size = targets_first(proto, targets, _SLOTS * copy_words)
         names = ("protect_spans", "sentences", "units", "span_patterns")
-        facts = _measure(proto, size, sources, targets)
+        facts = measure(proto, size, sources, targets)
         facts["copy_words"] = copy_words
         if copy_words:
             processor = first_pieces(proto, None)
@@ -104,7 +86,7 @@ class Vocabulary:
     def adapted(self, corpus: Pairs) -> Self:
         """The same pieces, with limits and a lexicon that also suit the corpus of a fine-tuning."""
         sample = _sample(corpus, self.profile)
-        facts = _measure(self.proto, self.target_size, *sample)
+        facts = measure(self.proto, self.target_size, *sample)
         for name in ("comfortable_bytes", "longest_pieces", "length_ratio"):
             facts[name] = max(facts[name], getattr(self.profile, name))
         facts |= {"source": corpus.source, "target": corpus.target}
@@ -279,17 +261,3 @@ def _sample(corpus: Pairs, settings: TextConfig | Profile) -> tuple[list[str], l
     if settings.protect_spans:
         pairs = [spans.protect_pair(*pair, settings.span_patterns) for pair in pairs]
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
-
-
-def _measure(proto: bytes, size: int, sources: list[str], targets: list[str]) -> dict[str, Any]:
-    source_pieces, target_pieces = (
-        np.array([max(1, len(ids)) for ids in first_pieces(proto, count).encode(side)])
-        for side, count in ((sources, None), (targets, size))
-    )
-    return {
-        "lower_case_source": sum(s == s.lower() for s in sources) >= 0.99 * len(sources),
-        "target_spaces": not is_unspaced(targets),
-        "comfortable_bytes": math.ceil(np.quantile([len(s.encode()) for s in sources], 0.995)),
-        "longest_pieces": int(max(source_pieces.max(), target_pieces.max())),
-        "length_ratio": round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
-    }
