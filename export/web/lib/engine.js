@@ -7,7 +7,7 @@ const WASM = new URL("../wasm/", import.meta.resolve("@litertjs/core")).href;
 const NOT_OURS = "It is not a kerasnmt model. Make one with “kerasnmt export --format tflite”.";
 const DAMAGED = "It is damaged or cut short. Copy or export it again.";
 const FAILED = "The model failed to run, so its file may be damaged. Copy or export it again.";
-const BARE = { alignment: null, confidence: null, pieceConfidences: null };
+const BARE = { alignment: null, confidence: null, pieceConfidences: null, missing: null };
 
 let runtime;
 let lastRun = Promise.resolve();
@@ -58,6 +58,8 @@ export class Engine {
       pieceConfidences: output.target_confidences
         ? [...output.target_confidences.subarray(0, targets)]
         : null,
+      // A 0 or 1 for each source piece: 1 if nothing translated it. Older files do not say.
+      missing: output.missing ? [...output.missing.subarray(0, sources)] : null,
     };
   }
 

@@ -64,7 +64,7 @@ test("the checksum is zlib's at every length, and covers every byte but the mark
 test("release 1's file opens, and translates alike with a checksum", async () => {
   const { found } = await call(OLD, "translate", SENTENCE);
   assert.match(found.text, /dog/);
-  assert.deepEqual([found.confidence, found.pieceConfidences], [null, null]);
+  assert.deepEqual([found.confidence, found.pieceConfidences, found.missing], [null, null, null]);
   assert.deepEqual((await call(sealed(OLD), "translate", SENTENCE)).found, found);
   assert.match((await call(OLD, "nBest", SENTENCE)).found.thrown, /--n-best/);
 });
