@@ -15,11 +15,11 @@ from kerasnmt.corpus.units import Request
 from kerasnmt.documents import storage
 from kerasnmt.documents.job import Job
 from kerasnmt.documents.memory import Memory
-from kerasnmt.documents.progress import progress
 from kerasnmt.documents.report import FileReport
 from kerasnmt.errors import InputError, argument
 from kerasnmt.extras import require
 from kerasnmt.loading import load
+from kerasnmt.progress import ProgressLine
 from kerasnmt.translating.translator import Translator
 
 log = logging.getLogger(__name__)
@@ -89,11 +89,11 @@ def translate_file(
         translator.translate([], min_confidence=min_confidence)  # refuses what it cannot judge
     remembered = _read_memory(memory, translator, encoding)
     report = FileReport()
-    with progress() as show:
+    with ProgressLine(10) as line:
         for number, (source, target) in enumerate(pairs, 1):
             where = f"{source} ({number} of {len(pairs)})" if file.is_dir() else str(source)
             job = Job(translator, source, target, None, encoding, remembered, min_confidence)
-            job.progress = functools.partial(_show, show, where)
+            job.progress = functools.partial(_show, line.show, where)
             try:
                 _fill(job, overwrite, in_folder=file.is_dir())
             except InputError as error:
