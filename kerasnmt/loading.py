@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kerasnmt import hub
 from kerasnmt.engines.protocol import Engine
 from kerasnmt.errors import InputError, argument
 from kerasnmt.info import DEFAULT_BEAM
@@ -25,8 +26,9 @@ def load(
     """Open a model for translating.
 
     Args:
-        path: A run folder, a .keras file, a SavedModel folder or a .tflite file; a `Seq2Seq`
-            in memory; or a list of Keras models with one vocabulary, which translate together.
+        path: A run folder, a .keras file, a SavedModel folder or a .tflite file; a file on the
+            Hugging Face Hub, as "hf://USER/REPO/FILE"; a `Seq2Seq` in memory; or a list of Keras
+            models with one vocabulary, which translate together.
         beam: The beam's width. An export accepts only the one that it was made with.
         glossary: Terms to enforce: a CSV, TSV or TBX file, or a dictionary.
     """
@@ -35,7 +37,7 @@ def load(
 
 def locate(model: Model) -> Path:
     """The .keras file, .tflite file or SavedModel folder that a MODEL argument means."""
-    path = Path(model)
+    path = hub.download(model) if hub.is_address(model) else Path(model)
     if not path.exists():
         raise InputError(f"{path} does not exist. Name a run folder, a model or an export.")
     if path.suffix.lower() in (".keras", ".tflite") and path.is_file():

@@ -6,7 +6,11 @@ from typing import Annotated, Literal
 import typer
 
 Model = Annotated[
-    Path, typer.Argument(help="A run folder, a .keras file, a SavedModel folder or a .tflite file.")
+    Path,
+    typer.Argument(
+        help="A run folder, a .keras file, a SavedModel folder, a .tflite file, "
+        "or hf://USER/REPO/FILE."
+    ),
 ]
 Data = Annotated[
     list[Path],

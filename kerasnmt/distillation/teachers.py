@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from kerasnmt import extras
+from kerasnmt import extras, hub
 from kerasnmt.corpus.languages import matches
 from kerasnmt.distillation.command import CommandTeacher
 from kerasnmt.distillation.protocol import CUT_SHORT, Answer, Teacher, digest
@@ -22,7 +22,7 @@ def open_teacher(
     names: Sequence[str], source: str, target: str, beam: int | None, timeout: float
 ) -> Teacher:
     """Refuse a teacher that cannot be loaded, or does not go from `source` to `target`."""
-    if len(names) > 1:
+    if len(names) > 1 or hub.is_address(names[0]):
         return OwnTeacher(names, source, target, beam)
     (name,) = names
     path = Path(name).expanduser()
