@@ -27,11 +27,12 @@ _LOOKAHEAD = 2  # steps; a longer wait for a better hypothesis gains no BLEU
 
 
 class Found(NamedTuple):
-    """The last two are of the best hypothesis, and None unless alignments were asked for."""
+    """All but the first are of the best hypothesis, and None unless alignments were asked for."""
 
     hypotheses: Hypotheses
     links: Tensor = None  # as the alignments: the posterior, or attention if the config says so
     signs: Signs | None = None
+    missing: Tensor = None  # [batch, positions]: 1 in each word that nothing translated
 
 
 def find(
