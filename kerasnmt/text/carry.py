@@ -128,7 +128,8 @@ class Carrier:
         for mark in self._part.marks:
             other = mark.partner or mark
             is_whole = self._part.start <= other.start < self._part.end
-            matters = not is_whole or max(len(mark.text), len(other.text)) > 2
+            is_code = bool(mark.rule and mark.rule.get("kept"))
+            matters = is_code or not is_whole or max(len(mark.text), len(other.text)) > 2
             if matters and start <= mark.end and mark.start <= end:
                 kept.append(mark.text)
         return "".join(kept)

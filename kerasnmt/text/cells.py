@@ -4,12 +4,13 @@ The Java and JavaScript hosts do the same; tests/vectors/host.json holds all thr
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from kerasnmt.info import Info
 from kerasnmt.text import spans
+from kerasnmt.text.codes import Code
 from kerasnmt.text.glossary import Glossary
 from kerasnmt.text.rules import Rules, compiled, rules_of
 from kerasnmt.text.sentences import sentence_ends
@@ -28,6 +29,7 @@ Kind = Literal[
 
 _MOST_OPEN = 200
 _IN_MESSAGE = {"reserved": "{}#"}
+_CODE = {"reserved": "", "kept": True}
 _MASKS = {"wall": "\n", "space": " ", "span": "\ufffc", "open": "\ufff9"}
 _BLANK = re.compile("[ \ufffb]*")
 
@@ -62,8 +64,11 @@ class Reader:
         source = info.span_pattern if info.rules else spans.PATTERN
         self.pattern = re.compile(source) if info.placeholders else None
 
-    def read(self, line: str) -> Line:
+    def read(self, line: str, codes: Mapping[str, Code] | None = None) -> Line:
+        """`codes` are the characters that stand for a file's own markup."""
         rules, scan = self.rules, _Scan(line)
+        if codes:
+            scan.take_codes(codes, movable=bool(self.pattern))
         is_plain = compiled(rules["plain"]).match(line)
         if self.pattern and not is_plain:
             scan.take_messages(rules)
@@ -101,6 +106,21 @@ class _Scan:
         self._spans: dict[int, Cell] = {}
         self._taken = bytearray(len(line))
         self._in_span = bytearray(len(line) + 1)
+
+    def take_codes(self, codes: Mapping[str, Code], movable: bool) -> None:
+        """Half a pair is a boundary, as is every code for a model that has no placeholders."""
+        opened: dict[int, Cell] = {}
+        for at, char in enumerate(self._line):
+            if code := codes.get(char):
+                kind: Kind = "span" if movable and code.kind == "span" else "wall"
+                cell = self._marks[at] = Cell(kind, at, at + 1, char, _CODE)
+                self._taken[at] = 1
+                if code.kind == "open" and movable:
+                    opened[code.number] = cell
+                elif code.kind == "close" and (opening := opened.pop(code.number, None)):
+                    opening.kind, opening.partner = "open", cell
+                    cell.kind, cell.partner = "close", opening
+        self.mask(list(self._marks.values()))
 
     def take_messages(self, rules: Rules) -> None:
         depth, found = 0, []

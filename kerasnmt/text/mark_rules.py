@@ -8,6 +8,8 @@ earlier rules took masked: a wall as line breaks, and any other mark as U+FFFB.
 import html.entities
 from typing import Any
 
+from kerasnmt.text import placeholders
+
 CASED = r"\p{Lu}\p{Ll}0-9"
 END = r"(?![^\x00])"  # engines disagree on "$" before a line separator
 HIDDEN = (
@@ -83,6 +85,7 @@ def marks(months: str = "", *, reads_brackets: bool = False) -> list[dict[str, A
     return [
         _single("span", rf"<{code}{_ATTRIBUTES}>[^<]*</\1>", "<>&"),
         _single("lone", r"<!--[^<]*?-->|<[!?][A-Za-z][^<>]*>", "<>&"),
+        _single("wall", placeholders.STATEMENT),
         _single("span", "&(?:amp|lt|gt);", "<>&"),
         _single("wall", f"</?(?:{_names(_BLOCKS)}){_ATTRIBUTES}/?>", "<>&"),
         # A partner may be on another line, so the order of these must stay.

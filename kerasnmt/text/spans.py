@@ -11,7 +11,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kerasnmt.text import mark_rules, rules
+from kerasnmt.text import mark_rules, placeholders, rules
 from kerasnmt.text.normalize import normalize
 from kerasnmt.text.portable import portable
 
@@ -29,13 +29,13 @@ _ENDINGS = (
     "|docx?|xlsx?|pptx?|od[tsp]|exe|ya?ml|toml|ini|cfg|log|css|mp[34]|[a-z]{2}"
 )
 _IN_PATH = rf"[{_WORD}.~+\-]"
-_CONVERSION = "[hlz]{0,2}[sdifuxXeEgGcopr]"
+_CONVERSION = "[hlzL]{0,2}[sdifuxXeEgGcopr]"
 _CURRENCY = "[\\$£¥\u20a0-\u20bf]"
 _THIN = "\u00a0\u2009\u202f"
 _NUMBER = rf"{_DIGIT}+(?:[.,:/'’–\-]{_DIGIT}+|[{_THIN}][0-9]{{3}}(?![0-9])){{0,16}}"
 _UNIT = (
     # A per cent sign, unless it begins a placeholder: "10 %ige" has none, and "10 %s" has one.
-    rf"%%?(?![@#0-9\{{]|\.[0-9]|\([a-z_]+\)[sd]|[A-Z]{{2}}|{_CONVERSION}(?![a-z]))"
+    rf"%%?(?![@#*0-9\{{]|<[A-Za-z0-9_]+>[a-z]|\.[0-9]|\([a-z_]+\)[sd]|[A-Z]{{2}}|{_CONVERSION}(?![a-z]))"
     rf"|‰|°[CF]?(?![{_WORD}])|{_CURRENCY}(?![{_WORD}\{{\(])"
     r"|(?:km/h|[kcm]?m[²³]?|[km]?g|ml|ms|[kKMGT]i?B|[kMG]?Hz|kWh?|px|pt|dpi)"
     rf"(?![{_WORD}'’])"
@@ -52,17 +52,9 @@ _KINDS = (
     r"(?::[A-Za-z][A-Za-z0-9:_\-]{0,32}:)?"
     r"(?:`{2,3}[^`]+(?:`[^`]+){0,8}`{2,3}|(?<![A-Za-z])`[^`]+`_{0,2})",
     # <b>, <a href="...">, </0>, &amp; and a terminal's codes
-    r"</?(?:[A-Za-z][A-Za-z0-9:._\-]*(?: [^<>]*)?|[0-9]{1,3})/?>|&#?[A-Za-z0-9]{2,8};"
-    "|\x1b\\[[0-9;?]{0,32}[A-Za-z]",
-    # {{name}}, {name}, ${name}, $(ARG1), $name, $name$ and a written \n
-    r"\{\{[^\{\}]{0,80}\}\}|[%#\$]?\{[^\{\}]{0,80}\}|\$\([A-Za-z0-9_]+\)"
-    r"|\$[A-Za-z_][A-Za-z0-9_]*(?:\$(?![A-Za-z_]))?|\\[nt]",
-    # %PRODUCTNAME, %name% and Apple's %#@count@
-    r"%[A-Z][A-Z0-9_]+(?:%(?![A-Za-z0-9]))?|%[a-z][A-Za-z0-9_]+%(?![A-Za-z0-9%])"
-    r"|%(?:[0-9]{1,2}\$)?#@[A-Za-z0-9_]+@",
-    # %s, %2$s, %(name)s, %.2f, %@ and Qt's %1
-    r"%(?:[0-9]{1,2}\$|\([A-Za-z0-9_]+\))?[+#,\-]?[0-9]{0,3}(?:\.[0-9]{1,3})?"
-    rf"(?:{_CONVERSION}|[@%])|%[0-9]{{1,2}}(?![0-9])",
+    f"{placeholders.TAG}|&#?[A-Za-z0-9]{{2,8}};|\x1b\\[[0-9;?]{{0,32}}[A-Za-z]",
+    # "$5" is a number.
+    rf"(?!\$[0-9](?![0-9]*\$))(?:{placeholders.PATTERN})",
     # URLs
     rf"(?<![A-Za-z])(?:[A-Za-z]{{2,16}}://|(?:www|WWW)\.[{_WORD}]){_URL_TAIL}",
     # E-mail addresses, sites named without a scheme, and files
@@ -82,6 +74,14 @@ _KINDS = (
     rf"(?:[ {_THIN}]?(?:{_UNIT}))?",
 )
 PATTERN = "|".join(_KINDS)
+# Numbers that a model must read, since the other language spells them otherwise: 5月1号 is "May 1",
+# 7点半 is "7:30" and "8 p.m." is "20 h".
+TIMES = (
+    r"(?<![A-Za-z0-9.,:/\-])(?:(?:1[0-2]|0?[1-9]) ?月(?: ?[0-3]?[0-9] ?[日号號])?"
+    r"|[0-2]?[0-9] ?[点點](?: ?[0-5]?[0-9](?![0-9]))?"
+    r"|[01]?[0-9](?:[:.][0-5][0-9])? ?(?:[ap]\.m\.?|[AP]\.M\.?|[ap]m|[AP]M)(?![A-Za-z0-9]))"
+)
+_TIMES = re.compile(TIMES)
 _KEY_SIGN = re.compile("[&~_]")
 _HIDDEN, _SPACE = re.compile(mark_rules.HIDDEN), re.compile(mark_rules.SPACE)
 _WITHOUT_PLACEHOLDERS = dict.fromkeys(map(ord, PLACEHOLDERS))
@@ -127,12 +127,15 @@ def shared(source: Sequence[Span], target: Sequence[Span]) -> tuple[list[Span], 
 def protect_pair(source: str, target: str, patterns: Sequence[str] = ()) -> tuple[str, str]:
     """Swap the spans that both sides have for placeholders, numbered in the source's order.
 
+    The source's `TIMES` stay.
     Accelerators go, as do the source's invisible characters and unusual spaces: hosts send none.
     """
     source, target = _without_placeholders(source), _without_placeholders(target)
     pattern = compiled(tuple(patterns))
     found = find(pattern, source)
     if found:
+        read = {at for time in _TIMES.finditer(source) for at in range(*time.span())}
+        found = [span for span in found if span.start not in read]
         left, right = shared(found, find(pattern, target))
         source, target = mask(source, left, PLACEHOLDERS), mask(target, right, PLACEHOLDERS)
     if _KEY_SIGN.search(source) and _KEY_SIGN.search(target):

@@ -1,8 +1,8 @@
 """Joining the translations of a text's parts, and all that lies between them."""
 
 import bisect
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kerasnmt.engines.protocol import Candidate
@@ -10,6 +10,7 @@ from kerasnmt.info import Info, Status
 from kerasnmt.text import restore
 from kerasnmt.text.carry import Carrier
 from kerasnmt.text.cells import Line, Reader
+from kerasnmt.text.codes import Code
 from kerasnmt.text.offsets import Range, Side
 from kerasnmt.text.parts import Part
 from kerasnmt.translating.translation import Trace, Translation
@@ -27,6 +28,7 @@ class Job:
 class Source(NamedTuple):
     typed: Sequence[str]
     lines: Sequence[Line]  # the same in normal form
+    codes: Mapping[str, Code]
 
 
 def assemble(
@@ -59,7 +61,8 @@ def assemble(
         written += len(pieces[-1])
         read += len(line.text) + 1
     normal = "\n".join(line.text for line in source.lines)
-    return translation(normal, "".join(pieces), restored, traces, reader.info)
+    found = translation(normal, "".join(pieces), restored, traces, reader.info)
+    return replace(found, _codes=source.codes) if source.codes else found
 
 
 def translation(

@@ -1,7 +1,7 @@
 """The result of translating one text."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from kerasnmt.alignment.weights import TextAlignment
 from kerasnmt.engines.protocol import Candidate
 from kerasnmt.info import Status
+from kerasnmt.text.codes import Code, phrase_of
 from kerasnmt.text.offsets import Range, Side
 from kerasnmt.text.spacing import WORD
 
@@ -44,6 +45,17 @@ class Translation:
     confidence: float | None = None
     _traces: Sequence[Trace] = field(default=(), repr=False, compare=False)
     _doubtful_piece: float | None = field(default=None, repr=False, compare=False)
+    _codes: Mapping[str, Code] = field(default_factory=dict, repr=False, compare=False)
+    missing: tuple[Range, ...] = ()
+
+    @property
+    def phrase(self) -> list[str | Code]:
+        """The translation of a `Phrase`, with its codes. In `text` each is one character."""
+        return phrase_of(self.text, self._codes)
+
+    @property
+    def missing_words(self) -> list[str]:
+        return [self.source[start:end] for start, end in self.missing]
 
     @functools.cached_property
     def doubtful(self) -> tuple[Range, ...]:

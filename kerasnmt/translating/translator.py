@@ -12,6 +12,7 @@ from kerasnmt.errors import InputError, argument
 from kerasnmt.info import Info, Status
 from kerasnmt.text import parts
 from kerasnmt.text.cells import Reader
+from kerasnmt.text.codes import Phrase, flattened, is_phrase
 from kerasnmt.text.glossary import Glossary, check_placeholders
 from kerasnmt.text.lines import check_length
 from kerasnmt.text.normalize import normalize
@@ -40,7 +41,7 @@ class Translator:
 
     def translate(
         self,
-        texts: Iterable[str],
+        texts: Iterable[str | Phrase],
         *,
         prefixes: Iterable[str] | None = None,
         min_confidence: float | None = None,
@@ -152,12 +153,16 @@ class Translator:
         found = [] if "\n" in source else parts.split(reader.read(source), reader)
         return [part.text for part in found if parts.needs_model(part, reader)] == [source]
 
-    def _read(self, texts: Iterable[str]) -> list[Source]:
+    def _read(self, texts: Iterable[str | Phrase]) -> list[Source]:
         if isinstance(texts, str):
             raise InputError("Give a list of texts, even for one: translate([text])[0].text")
-        typed = [_lines(text, f"text {number}") for number, text in enumerate(texts, 1)]
-        read = self._reader.read
-        return [Source(lines, [read(normalize(line)) for line in lines]) for lines in typed]
+        sources = []
+        for number, given in enumerate(texts, 1):
+            text, codes = flattened(given) if is_phrase(given) else (given, {})
+            typed = _lines(text, f"text {number}")
+            lines = [self._reader.read(normalize(line), codes) for line in typed]
+            sources.append(Source(typed, lines, codes))
+        return sources
 
     def _search(
         self, sources: Sequence[Source], search: Search, prefixes: Sequence[str] = ()
@@ -246,7 +251,7 @@ def _normal_form(text: str, where: str) -> str:
     return "\n".join(map(normalize, _lines(text, where)))
 
 
-def _lines(text: str, where: str) -> list[str]:
+def _lines(text: object, where: str) -> list[str]:
     if not isinstance(text, str):
         raise InputError(f"{where}: expected a str, but found {text!r:.60}.")
     lines = text.split("\n")

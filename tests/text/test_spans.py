@@ -20,8 +20,21 @@ A, B, C = PLACEHOLDERS[:3]
         (("1 zu 1 zu 1", "1 to 1"), (f"{A} zu {B} zu 1", f"{A} to {B}")),
         (("3,5 m", "3.5 m"), ("3,5 m", "3.5 m")),
         ((f"Ein {C}Bild 7", f"A picture 7{B}"), (f"Ein Bild {A}", f"A picture {A}")),
+        (("2020年5月1号", "May 1, 2020"), (f"{A}年5月1号", f"May 1, {A}")),
+        (("May 1", "5月1号"), (f"May {A}", f"5月{A}号")),
+        (("8 at 8:30 p.m.", "8 à 8:30"), (f"{A} at 8:30 p.m.", f"{A} à 8:30")),
     ],
-    ids=["none", "spelled out", "reordered", "repeated", "rewritten", "private use"],
+    ids=[
+        "none",
+        "spelled out",
+        "reordered",
+        "repeated",
+        "rewritten",
+        "private use",
+        "date",
+        "day",
+        "time",
+    ],
 )
 def test_training_protects_only_what_both_sides_have(pair, expected):
     assert protect_pair(*pair) == expected
