@@ -199,6 +199,8 @@ class KerasEngine:
             return read, ids
         maps = [found.links[row]] * (1 + self.info.posterior_links)
         read = replace(read, alignment=self._align(source.text, ids, *maps))
+        if found.missing is not None:
+            read = replace(read, missing=found.missing[row, : len(source.ids)] > 0)
         if (calibration := self.model.calibration) and found.signs:
             whole, pieces = calibration(Signs(*(signs[row] for signs in found.signs)), np)
             read = replace(read, confidence=float(whole), piece_confidences=pieces[: len(ids)])
@@ -216,7 +218,8 @@ class KerasEngine:
 
     def _run(self, function: Any, *ids: np.ndarray) -> Any:
         with self._lock:
-            return keras.tree.map_structure(np.asarray, function(*ids))
+            results = function(*ids)
+        return keras.tree.map_structure(lambda x: x if x is None else np.asarray(x), results)
 
 
 def _kind(vocabulary: Vocabulary) -> tuple[Any, ...]:

@@ -39,6 +39,8 @@ def _of_one(ours: Candidate, theirs: Candidate, tolerance: float) -> list[str]:
     }
     if theirs.confidence is not None or theirs.alignment is not None:
         found["confidence"] = apart(ours.confidence, theirs.confidence)
+    if theirs.alignment is not None and not found["text"]:
+        found["missing words"] = not np.array_equal(ours.missing, theirs.missing)  # type: ignore[arg-type]
     if ours.alignment is not None and theirs.alignment is not None:
         ends = ours.alignment.source_ends, theirs.alignment.source_ends
         found["source pieces"] = not np.array_equal(*ends)

@@ -117,9 +117,10 @@ class _Service:
             "length": (0,),
             "attention": (0.0, targets, sources),
             "target_ends": (0, targets),
+            "missing": (0, sources),
+            "confidence": (0.0,),
+            "target_confidences": (0.0, targets),
         }
-        if self.model.calibration:
-            blanks |= {"confidence": (0.0,), "target_confidences": (0.0, targets)}
         outputs = _by_length(self._search, ids, lengths, blanks)
         outputs["status"] = tf.where(status > 0, status, outputs["status"])
         outputs["lengths"] = tf.stack([lengths, outputs.pop("length")], axis=1)
@@ -137,6 +138,8 @@ class _Service:
             "attention": found.links,
             "target_ends": self._target_ends(best * real) * real,
         }
+        if found.missing is not None:
+            outputs["missing"] = found.missing
         if self.model.calibration and found.signs:
             outputs["confidence"], pieces = self.model.calibration(found.signs)
             outputs["target_confidences"] = pieces * tf.cast(real, tf.float32)
@@ -193,8 +196,11 @@ def _by_length(
 
     A server batches requests as they come. In one search, every sentence would be padded to
     the longest and stepped until that had ended, and memory would grow with the request.
-    `blanks` has each output's value for an empty row, and then the shape of a row.
+    `blanks` has each possible output's value for an empty row, and then the shape of a row.
     """
+    rows_of_ids = tf.TensorSpec([None, None], tf.int32)
+    traced = tf.function(search, autograph=False).get_concrete_function(rows_of_ids)
+    blanks = {name: blanks[name] for name in traced.structured_outputs}
     descending, order = tf.math.top_k(lengths, tf.size(lengths))
 
     def longer_than(length: tf.Tensor) -> tf.Tensor:
@@ -206,7 +212,7 @@ def _by_length(
         stop = tf.minimum(stop, start + _BATCH_SENTENCES)
         rows = order[start:stop]
         updated = {}
-        for name, values in search(tf.gather(ids, rows)[:, :longest]).items():
+        for name, values in traced(tf.gather(ids, rows)[:, :longest]).items():
             blank, *shape = blanks[name]
             spare = [[0, size - tf.shape(values)[axis]] for axis, size in enumerate(shape, 1)]
             values = tf.pad(values, [[0, 0], *spare], constant_values=blank) if shape else values

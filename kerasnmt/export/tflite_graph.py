@@ -139,6 +139,8 @@ class _Graphs:
             "score": beam.scores[:, :1] * weight[:, None],
             "attention": found.links * weight[:, None, None],
         }
+        if found.missing is not None:
+            outputs["missing"] = found.missing * filled[:, None]
         if self._model.calibration and found.signs:
             whole, pieces = self._model.calibration(found.signs)
             real = tf.range(pieces.shape[1]) < outputs["length"][:, None]
@@ -165,6 +167,7 @@ class _Graphs:
         shapes = {
             "attention": [targets, sources],
             "source_ends": [sources],
+            "missing": [sources],
             "target_ends": [targets],
             "target_confidences": [targets],
         }
