@@ -35,7 +35,7 @@ def serve(
         max_queue: The most requests in hand at once.
         stop: Ends the server when it is set, as a server in a thread needs.
     """
-    extras.require("serve", "aiohttp")
+    extras.require("serve", "aiohttp", "py3langid")
     from kerasnmt.loading import open_engine
     from kerasnmt.serve.server import run
 

@@ -4,7 +4,8 @@ import dataclasses
 import functools
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 
 from kerasnmt.engines.protocol import Candidate, Engine, ScoringEngine
@@ -13,6 +14,9 @@ BATCH = 16
 MOST_CANDIDATES = 16
 
 Search = Callable[[list[str]], list[Any]]
+
+# In a request's thread, an event that is set when nobody waits for the answer any more.
+abandoned: ContextVar[threading.Event] = ContextVar("abandoned")
 
 
 class _Turn(NamedTuple):
@@ -37,6 +41,8 @@ class Batcher:
         batches = [ordered[at : at + BATCH] for at in range(0, len(ordered), BATCH)]
         found: dict[str, Any] = {}
         for at in range(0, len(batches), self._threads):
+            if (event := abandoned.get(None)) and event.is_set():
+                raise CancelledError
             for turn in [self._queue(search, one) for one in batches[at : at + self._threads]]:
                 found.update(zip(turn.sentences, turn.found.result(), strict=True))
         return [found[sentence] for sentence in sentences]

@@ -36,7 +36,8 @@ def search(
 ) -> list[dict[str, Any]]:
     """One sentence's translation, or its candidates, as lib/engine.js gives them."""
     wanted, sentence = fields.get("languages"), fields.get("sentence")
-    engine = next((one.engine for one in directions if [one.source, one.target] == wanted), None)
+    engines = (one.engine for one in directions)
+    engine = next((one for one in engines if [one.info.source, one.info.target] == wanted), None)
     if engine is None:
         raise InputError("The server no longer has this model. Reload the page.")
     if not isinstance(sentence, str) or any("\ud800" <= char <= "\udfff" for char in sentence):
@@ -56,6 +57,7 @@ def _plain(found: Candidate) -> dict[str, Any]:
         "status": int(found.status),
         "confidence": found.confidence,
         "pieceConfidences": None if pieces is None else pieces.tolist(),
+        "missing": None if found.missing is None else found.missing.astype(int).tolist(),
         "alignment": alignment
         and {
             "weights": alignment.weights.tolist(),

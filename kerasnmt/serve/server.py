@@ -6,39 +6,36 @@ import contextvars
 import functools
 import json
 import logging
-import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 from aiohttp import web
 
+from kerasnmt.cores import cores
 from kerasnmt.engines.protocol import Engine
 from kerasnmt.errors import InputError, argument
 from kerasnmt.serve import guards, libretranslate, page
-from kerasnmt.serve.batching import Batcher
+from kerasnmt.serve.batching import Batcher, abandoned
 from kerasnmt.serve.directions import Direction, directions_of, languages
 from kerasnmt.serve.settings import Settings, is_loopback
 
 log = logging.getLogger(__name__)
 
-_GRACE_SECONDS = 10
+_GRACE_SECONDS = 8  # Docker kills a process 10 seconds after SIGTERM
 _reply = functools.partial(
     web.json_response, dumps=functools.partial(json.dumps, ensure_ascii=False)
 )
 
 
 class _Routes:
-    def __init__(
-        self, directions: Sequence[Direction], settings: Settings, threads: ThreadPoolExecutor
-    ) -> None:
+    def __init__(self, directions: Sequence[Direction], settings: Settings) -> None:
         self._directions = directions
         self._settings = settings
-        self._threads = threads
         self._files = page.files()
-        self._in_hand = 0
+        self._places = threading.Semaphore(settings.max_queue)
 
     def application(self) -> web.Application:
         app = web.Application(
@@ -46,6 +43,7 @@ class _Routes:
             client_max_size=self._settings.max_body_bytes,
         )
         app.router.add_post("/translate", self.translate)
+        app.router.add_post("/detect", self.detect)
         app.router.add_get("/languages", self.languages)
         app.router.add_post("/languages", self.languages)
         app.router.add_get("/health", self.health)
@@ -59,6 +57,11 @@ class _Routes:
         fields = await guards.admitted_fields(request, self._settings)
         query = libretranslate.Query.read(fields, self._settings.max_characters)
         return await self._queue(libretranslate.answer, query)
+
+    async def detect(self, request: web.Request) -> web.Response:
+        fields = await guards.admitted_fields(request, self._settings)
+        texts = libretranslate.read_texts(fields, self._settings.max_characters)
+        return await self._queue(libretranslate.detection, texts)
 
     async def languages(self, _: web.Request) -> web.Response:
         return _reply(languages(self._directions))
@@ -80,30 +83,44 @@ class _Routes:
 
     async def _queue(self, work: Callable[..., Any], *arguments: Any) -> web.Response:
         """Each request has a thread, which mostly waits for the batcher."""
-        if self._in_hand >= self._settings.max_queue:
+        if not self._places.acquire(blocking=False):
             raise web.HTTPTooManyRequests(
                 text="Slowdown: the queue is full.", headers={"Retry-After": "1"}
             )
-        self._in_hand += 1
+        result: Future[Any] = Future()
+        result.set_running_or_notify_cancel()
+        ended = threading.Event()
+
+        def run() -> None:
+            abandoned.set(ended)
+            try:
+                answer = work(self._directions, *arguments)
+            except Exception as error:
+                self._places.release()
+                result.set_exception(error)
+            else:
+                self._places.release()
+                result.set_result(answer)
+
+        # A daemon, unlike a pool's thread, cannot keep the process alive after SIGTERM.
+        threading.Thread(target=run, name="request", daemon=True).start()
         try:
-            working = self._threads.submit(work, self._directions, *arguments)
-            return _reply(await asyncio.wrap_future(working))
+            return _reply(await asyncio.wrap_future(result))
         finally:
-            self._in_hand -= 1
+            ended.set()
 
 
 def run(engines: Sequence[tuple[str, Engine]], settings: Settings, stop: threading.Event) -> None:
     """Serve engines, each with its path, until a signal or `stop`."""
     with (
         _stopping_on_signals(stop),
-        ThreadPoolExecutor(settings.max_queue, "request") as threads,
-        contextlib.closing(Batcher(os.cpu_count() or 1)) as batcher,
+        contextlib.closing(Batcher(cores())) as batcher,
         ThreadPoolExecutor(1, "http") as background,  # a notebook's thread has a loop already
     ):
         directions = directions_of(engines, batcher)
         for one in directions:
             log.info("%s: %s to %s", one.name, one.source, one.target)
-        app = _Routes(directions, settings, threads).application()
+        app = _Routes(directions, settings).application()
         context = contextvars.copy_context()  # in which messages name arguments or flags
         serving = background.submit(context.run, asyncio.run, _listen(app, settings, stop))
         while not serving.done():
@@ -114,7 +131,13 @@ def run(engines: Sequence[tuple[str, Engine]], settings: Settings, stop: threadi
 async def _listen(app: web.Application, settings: Settings, stop: threading.Event) -> None:
     # aiohttp's logs quote addresses and malformed requests, and both may hold users' text.
     silent = logging.Logger("aiohttp", logging.CRITICAL)
-    runner = web.AppRunner(app, access_log=None, logger=silent, shutdown_timeout=_GRACE_SECONDS)
+    runner = web.AppRunner(
+        app,
+        access_log=None,
+        logger=silent,
+        handler_cancellation=True,  # when a client hangs up
+        shutdown_timeout=_GRACE_SECONDS / 2,  # aiohttp waits for this long twice
+    )
     await runner.setup()
     try:
         try:

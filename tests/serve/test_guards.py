@@ -16,7 +16,7 @@ GOOD = {"q": "Hund", "source": "de", "target": "en"}
 JSON = {"Content-Type": "application/json"}
 
 
-@pytest.mark.parametrize("route", ["translate", "engine/models", "engine/search"])
+@pytest.mark.parametrize("route", ["translate", "detect", "engine/models", "engine/search"])
 def test_a_key_guards_every_route_to_a_model(start, route):
     address = start(Export(), api_key="sesam")
     fields = GOOD | {"languages": ["de", "en"], "sentence": "Hund"}

@@ -95,14 +95,102 @@ class Native(Export):
         return dataclasses.replace(super().hypothesis(source, target), confidence=confidence)
 
 
-def test_auto_takes_the_surest_model_into_the_target(start):
-    address = start(Native("Hund"), Native("chien", source="fr"), Native("chien", target="zh"))
-    assert post(address, q="un chien", source="auto").json() == {
-        "translatedText": "un dog",
-        "detectedLanguage": {"language": "fr", "confidence": 90},
+TEXTS = {
+    "de": "Der Hund schläft unter dem Tisch.",
+    "fr": "Le chien dort sous la table.",
+    "en": "The dog is sleeping under the table.",
+    "zh-Hans": "狗在桌子下面睡觉。",
+}
+
+
+def test_the_published_client_detects_sources_and_targets(start):
+    engines = Export(source="ger"), Export(source="fr", target="zh-CN")
+    client = LibreTranslateAPI(start(*engines))
+    for code, text in TEXTS.items():
+        (found,) = client.detect(text)
+        assert found["language"] == code and 50 < found["confidence"] <= 100
+    assert client.detect("El perro duerme debajo de la mesa.")[0]["confidence"] < 10
+    assert not any(engine.calls for engine in engines)
+
+
+def test_discourse_detects_finds_both_codes_and_translates(start):
+    address = start(Export(lambda _: "狗", source="en", target="zh"))
+    found = requests.post(f"{address}/detect", data={"q": TEXTS["en"], "api_key": ""}).json()
+    codes = [one["code"] for one in requests.get(f"{address}/languages").json()]
+    assert found[0]["language"] in codes and "zh" in codes
+    form = {"q": "<p>dog</p>", "source": found[0]["language"], "target": "zh", "format": "html"}
+    assert requests.post(f"{address}/translate", data=form).json()["translatedText"] == "<p>狗</p>"
+
+
+@pytest.mark.parametrize(("q", "status"), [("", 400), ([1], 400), ("a" * 51, 400), ("?", 200)])
+def test_detect_checks_its_text(start, q, status):
+    address = start(Export(), max_characters=50)
+    assert requests.post(f"{address}/detect", json={"q": q}).status_code == status
+
+
+def test_auto_takes_the_model_from_the_texts_language_into_the_target(start):
+    address = start(Native("Hund"), Native("chien", source="fra"), Native("chien", target="zh"))
+    found = post(address, q=TEXTS["fr"], source="auto").json()
+    assert found["translatedText"] == "Le dog dort sous la table."
+    assert found["detectedLanguage"]["language"] == "fr"
+    found = post(address, q=[TEXTS["de"], "ja"], source="auto").json()
+    assert [one["language"] for one in found["detectedLanguage"]] == ["de", "de"]
+
+
+def test_with_a_language_that_the_identifier_lacks_the_surest_model_wins(start):
+    address = start(Native("Hund"), Native("targh", source="tlh"))
+    assert post(address, q="wa targh", source="auto").json() == {
+        "translatedText": "wa dog",
+        "detectedLanguage": {"language": "tlh", "confidence": 90},
     }
-    found = post(address, q=["Hund", "ja"], source="auto").json()
-    assert found["detectedLanguage"] == [{"language": "de", "confidence": 90}] * 2
+    found = requests.post(f"{address}/detect", json={"q": "Ein Hund"}).json()
+    assert found == [{"language": "de", "confidence": 90}]
+
+
+@pytest.mark.parametrize(
+    ("own", "listed", "also"),
+    [
+        ("eng", ["en"], "en-GB"),
+        ("English", ["en"], "eng"),
+        ("en_US", ["en"], "en-GB"),
+        ("pt_br", ["pt-BR"], "pb"),
+        ("pt-PT", ["pt"], "por"),
+        ("zh-CN", ["zh-Hans"], "zh"),
+        ("zh_TW", ["zh-Hant"], "zt"),
+        ("zh", ["zh-Hans", "zh"], "zh-CN"),
+        ("tl", ["tl"], "fil"),
+        ("iso-date", ["iso-date"], "ISO-date"),
+    ],
+)
+def test_languages_have_libretranslates_codes(start, own, listed, also):
+    address = start(Export(dog, target=own))
+    german, *others = requests.get(f"{address}/languages").json()
+    assert german["targets"] == [one["code"] for one in others] == listed
+    for code in (*listed, also):
+        assert post(address, q="Hund", target=code).json() == {"translatedText": "dog"}
+
+
+def test_varieties_of_one_language_keep_their_regions(start):
+    address = start(*(Export(lambda _, c=code: c, target=code) for code in ("fr-CA", "fr")))
+    assert requests.get(f"{address}/languages").json()[0]["targets"] == ["fr-CA", "fr"]
+    for code in ("fr-CA", "fr"):
+        assert post(address, q="Hund", target=code).json() == {"translatedText": code}
+
+
+def test_traditional_chinese_is_read_by_a_plain_zh_model_but_not_written(start):
+    address = start(Export(source="zh"), Export(source="en", target="zh"))
+    assert post(address, q="狗", source="zh-TW").ok
+    assert post(address, q="dog", source="en", target="zh-TW").status_code == 400
+
+
+def test_weblates_test_is_told_what_it_needs_and_gets_no_copy(start, caplog):
+    fields = {"q": ["test"], "source": "en", "target": "de"}
+    refused = post(start(Export()), **fields)
+    assert refused.status_code == 400
+    assert "Weblate saves its settings only if" in refused.json()["error"]
+    assert "Weblate" in caplog.text
+    german = Export(lambda _: "Prüfung", source="eng", target="deu")
+    assert post(start(german), **fields).json() == {"translatedText": ["Prüfung"]}
 
 
 @pytest.mark.parametrize(

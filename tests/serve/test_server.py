@@ -1,5 +1,9 @@
 """The command and the Python call, with a real file."""
 
+import dataclasses
+import http.client
+import itertools
+import json
 import os
 import shutil
 import signal
@@ -12,12 +16,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import numpy as np
 import pytest
 import requests
 from libretranslatepy import LibreTranslateAPI
 
 import kerasnmt
 from kerasnmt.serve import serve
+from kerasnmt.serve.batching import BATCH
 from tests.fake_engines import Export
 
 ROOT = Path(__file__).parents[2]
@@ -71,6 +77,61 @@ def test_a_request_in_hand_is_answered_before_the_end(start):
                 socket.create_connection(("127.0.0.1", urlsplit(address).port)).close()
         release.set()
     assert answer.result().json() == {"translatedText": "Hund"}
+
+
+def test_work_ends_with_its_client(start, monkeypatch):
+    monkeypatch.setattr("kerasnmt.serve.server.cores", lambda: 1)
+    entered, release = threading.Event(), threading.Event()
+    engine = Export(lambda text: entered.set() or (release.wait(60) and text))
+    address = start(engine, max_queue=1)
+    fields = {"q": "Hund", "source": "de", "target": "en"}
+    many = ["".join(word) for word in itertools.permutations("abcde")]
+    client = http.client.HTTPConnection(urlsplit(address).netloc)
+    client.request("POST", "/translate", json.dumps(fields | {"q": many}))
+    entered.wait(60)
+    client.close()
+    for _ in range(3):  # by now the server has seen the client go
+        assert requests.post(f"{address}/translate", json=fields).status_code == 429
+    release.set()
+    while (answer := requests.post(f"{address}/translate", json=fields)).status_code == 429:
+        pass
+    assert answer.json() == {"translatedText": "Hund"}
+    assert list(map(len, engine.calls)) == [BATCH, 1]  # and on one thread, as there is one core
+
+
+def test_work_that_never_ends_cannot_outlive_sigterm():
+    program = f"""
+import os, signal, threading
+from kerasnmt.serve import libretranslate, serve, server
+server._GRACE_SECONDS = 0.1
+libretranslate.answer = lambda *_: [os.kill(os.getpid(), signal.SIGTERM), threading.Event().wait()]
+server.log.info = lambda text, *values: print(text % values, flush=True)
+serve({str(MODEL)!r}, port=0)
+"""
+    with subprocess.Popen(
+        [sys.executable, "-c", program], stdout=subprocess.PIPE, text=True
+    ) as run:
+        try:
+            address = next(line for line in run.stdout if "Listening" in line).split()[-1]
+            with pytest.raises(requests.ConnectionError):
+                requests.post(f"{address}/translate?q=Hund&source=de&target=en")
+            assert run.wait(60) == 0
+        finally:
+            run.kill()
+
+
+def test_the_page_gets_the_card_and_the_missing_words(start):
+    class Forgetful(Export):
+        def hypothesis(self, source, target):
+            found = super().hypothesis(source, target)
+            return dataclasses.replace(found, missing=np.array([False, True]))
+
+    address = start(Forgetful(source="deu", card={"credits": ["Tatoeba"]}))
+    (model,) = requests.post(f"{address}/engine/models", json={}).json()
+    info = json.loads(model["info"])
+    assert info["card"] == {"credits": ["Tatoeba"]}
+    fields = {"languages": [info["source"], info["target"]], "sentence": "Ein Hund"}
+    assert requests.post(f"{address}/engine/search", json=fields).json()[0]["missing"] == [0, 1]
 
 
 def test_a_port_in_use_is_named():
