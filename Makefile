@@ -8,11 +8,11 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 FIXTURES := tests/fixtures/v1
 TINY := build/tiny
-MODEL ?= export/web/sample/en-fr.tflite
+MODEL ?= $(wildcard export/web/sample/*.tflite)
 MULTI30K = $(BIN)/kerasnmt train $(KERASNMT_DATA)/multi30k/train \
 	--valid $(KERASNMT_DATA)/multi30k/val --resume
 
-.PHONY: demo test test-all lint hosts tiny lowest tour android notebooks reference bench
+.PHONY: demo test test-all lint hosts tiny lowest tour android aar notebooks reference bench
 
 demo: $(VENV)/.base
 	$(BIN)/kerasnmt demo
@@ -55,6 +55,9 @@ tour: $(VENV)/.dev
 
 android: $(VENV)/.base
 	PYTHON=$(abspath $(BIN))/python android_demo/build.sh $(MODEL) build/kerasnmt-demo.apk
+
+aar:
+	android_demo/publish.sh
 
 # SAVE=1 stores the new outputs; the heat maps then need a Chinese font.
 notebooks: $(VENV)/.dev

@@ -28,7 +28,7 @@ def test_two_ops_share_the_cores_unless_the_user_has_chosen(monkeypatch, variabl
         monkeypatch.setattr(tf.config.threading, f"get_{name}", lambda: 0)
         monkeypatch.setattr(tf.config.threading, f"set_{name}", store)
     monkeypatch.setattr(tf.config, "list_physical_devices", lambda kind: [])
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr(devices, "cores", lambda: 8)
     monkeypatch.setattr(os, "environ", {variable: "3"})
     devices.share_cores()
     assert chosen == expected
