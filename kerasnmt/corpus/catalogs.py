@@ -6,13 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from kerasnmt.corpus.counterparts import find_counterparts, labels_in
 from kerasnmt.corpus.files import File
-from kerasnmt.corpus.formats import android, gettext, messages, xliff
+from kerasnmt.corpus.formats import gettext, xliff
+from kerasnmt.corpus.formats.android import join_android
+from kerasnmt.corpus.formats.messages import read_messages
 from kerasnmt.corpus.formats.tmx import read_tmx
 from kerasnmt.corpus.languages import choose, fits, is_english, matches, spellings
-from kerasnmt.corpus.twins import find_twins, labels_in
 from kerasnmt.corpus.units import Request, Unit
 from kerasnmt.errors import InputError
+from kerasnmt.formats import android, messages
 from kerasnmt.text.languages import from_tag, identify, language_code
 
 
@@ -44,8 +47,8 @@ def find_catalogs(name: str, files: Sequence[File], request: Request) -> list[Re
         *_xliff(name, ending(*xliff.SUFFIXES), request),
         *(reading(read_tmx, file, request) for file in ending(".tmx")),
         *(
-            reading(messages.read_messages, *twins, request)
-            for twins in find_twins(ending(*messages.SUFFIXES), request)
+            reading(read_messages, *counterparts, request)
+            for counterparts in find_counterparts(ending(*messages.SUFFIXES), request)
         ),
     ]
 
@@ -65,9 +68,9 @@ def _gettext(name: str, files: list[File], request: Request) -> Iterator[Reading
         yield from (reading(gettext.read_gettext, file, request) for file in _unlabelled(stated))
     if sources and targets:
         sources, targets = _plain(sources, request.source), _plain(targets, request.target)
-    twins = find_twins([*sources, *targets], request) if sources and targets else []
-    yield from (reading(gettext.join_gettext, *pair, request) for pair in twins)
-    paired = {file for pair in twins for file in pair}
+    counterparts = find_counterparts([*sources, *targets], request) if sources and targets else []
+    yield from (reading(gettext.join_gettext, *pair, request) for pair in counterparts)
+    paired = {file for pair in counterparts for file in pair}
     for ours, theirs, original in (
         (targets, sources, request.source),
         (sources, targets, request.target),
@@ -180,9 +183,7 @@ def _android(name: str, files: list[File], request: Request) -> Iterator[Reading
             elif labels:
                 sides.append(folders[labels[choose(code, labels, str(module))]])
         if len(sides) == 2 and all(sides):
-            chosen.append(
-                Reading((*sides[0], *sides[1]), functools.partial(android.join_android, *sides))
-            )
+            chosen.append(Reading((*sides[0], *sides[1]), functools.partial(join_android, *sides)))
     if chosen and default:
         gettext.warn_unless_english(name, default)
     yield from chosen

@@ -6,6 +6,7 @@ import contextlib
 import gzip
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -15,6 +16,8 @@ from typing import IO, Any, Self
 
 from kerasnmt.corpus.hints import hint
 from kerasnmt.errors import InputError, argument
+from kerasnmt.formats import xml
+from kerasnmt.formats.encodings import is_encoding
 
 MOST_LINE_CHARACTERS = 1_000_000
 MOST_UNPACKED_BYTES = 32 << 30
@@ -94,7 +97,22 @@ class File:
             )
         return data
 
-    def lines(self, encoding: str, newline: str = "\n", mend: str = "") -> Iterator[str]:
+    def text(self, encoding: str, advice: str = "") -> str:
+        """All of it, for a format that is parsed whole."""
+        text = self.read().decode(encoding, "kerasnmt.mark")
+        if (at := text.find(_BAD_BYTE)) >= 0:
+            raise self._not_text(text.count("\n", 0, at) + 1, encoding, advice)
+        return re.sub("(?m)^\ufeff", "", text).replace("\r\n", "\n")
+
+    def elements(self, *names: str) -> Iterator[xml.Element]:
+        """Its XML elements of these names, one at a time."""
+        with self.open() as stream:
+            yield from xml.stream(stream, self.name, *names)
+
+    def root_name(self) -> str:
+        return next(self.elements()).name
+
+    def lines(self, encoding: str, newline: str = "\n") -> Iterator[str]:
         """The lines with their ends. `newline` is as for `open`: by default only LF ends one."""
         with self.open() as stream:
             text = io.TextIOWrapper(stream, encoding, "kerasnmt.mark", newline)
@@ -115,14 +133,15 @@ class File:
                         )
                     yield line.removeprefix("\ufeff")  # joined files have a mark on later lines too
             except UnicodeError:
-                mend = mend or "Save the file as UTF-8" + hint(
-                    ", or name its encoding, as in {}. Others are big5, cp1252 and utf-16 "
-                    "(Excel's Unicode Text)",
-                    *("encoding", "gb18030"),
-                )
-                raise InputError(
-                    f"{self.name}, line {max(number, 1)}: is not {encoding} text. {mend}."
-                ) from None
+                raise self._not_text(max(number, 1), encoding) from None
+
+    def _not_text(self, line: int, encoding: str, advice: str = "") -> InputError:
+        advice = advice or "Save the file as UTF-8" + hint(
+            ", or name its encoding, as in {}. Others are big5, cp1252 and utf-16 "
+            "(Excel's Unicode Text)",
+            *("encoding", "gb18030"),
+        )
+        return InputError(f"{self.name}, line {line}: is not {encoding} text. {advice}.")
 
 
 def check_encoding(encoding: str) -> None:
@@ -131,14 +150,6 @@ def check_encoding(encoding: str) -> None:
             f"Unknown {argument('encoding')} '{encoding}'. Examples: utf-8, utf-16, gb18030, big5, "
             "cp1252."
         )
-
-
-def is_encoding(name: str) -> bool:
-    try:
-        "".encode(name)
-    except (LookupError, ValueError):
-        return False
-    return True
 
 
 def without_compression(path: PurePath) -> PurePath:

@@ -8,18 +8,18 @@ from pathlib import Path
 from kerasnmt.corpus.cleaning import collect
 from kerasnmt.corpus.files import File, check_encoding
 from kerasnmt.corpus.formats.segments import segment_text
-from kerasnmt.corpus.formats.xml import XML_LANG, Element, elements, root_name
 from kerasnmt.corpus.hints import only_hints_of
 from kerasnmt.corpus.languages import Sides
 from kerasnmt.corpus.reading import read_paths
 from kerasnmt.corpus.units import Request
 from kerasnmt.errors import InputError
+from kerasnmt.formats.xml import Element
 from kerasnmt.info import Info
 from kerasnmt.text.normalize import normalize
 
 log = logging.getLogger(__name__)
 
-Entry = tuple[list[str], list[str]]  # a concept's terms, and its translations from the best down
+Concept = tuple[list[str], list[str]]  # its terms, and its translations from the best down
 
 # How term lists such as TICO-19's put several choices in a cell: "one [when ...] : another".
 _CHOICES = re.compile(r"(?<!\d) : | : (?!\d)")
@@ -35,7 +35,7 @@ def read_terms(path: Path, info: Info, encoding: str = "utf-8") -> dict[str, str
         raise InputError(f"{path}: no such glossary. Check the path.")
     check_encoding(encoding)
     request = Request(info.source, info.target, encoding=encoding, terms=True)
-    entries: Iterable[Entry]
+    entries: Iterable[Concept]
     with only_hints_of("encoding"):  # a command's other options are not about its glossary
         if path.is_file() and _is_tbx(file := File.at(path)):
             entries = _read_tbx(file, request)
@@ -59,29 +59,31 @@ def _choices(cell: str, other: str) -> list[str]:
 
 
 def _is_tbx(file: File) -> bool:
-    return file.suffix == ".tbx" or (file.suffix == ".xml" and root_name(file) in ("martif", "tbx"))
+    return file.suffix == ".tbx" or (
+        file.suffix == ".xml" and file.root_name() in ("martif", "tbx")
+    )
 
 
-def _read_tbx(file: File, request: Request) -> list[Entry]:
+def _read_tbx(file: File, request: Request) -> list[Concept]:
     """TBX of 2008 or of 2019, which renamed the elements; translate-toolkit reads only the first.
 
     A deprecated term is still found in a source, but is never chosen as a translation.
     """
     concepts = []
-    for concept in elements(file, "termEntry", "conceptEntry"):
+    for concept in file.elements("termEntry", "conceptEntry"):
         by_language: dict[str, list[tuple[str, int]]] = {}
-        for section in concept.iter("{*}langSet", "{*}langSec"):
-            by_language.setdefault(section.get(XML_LANG) or section.get("lang", ""), []).extend(
+        for section in concept.descendants("langSet", "langSec"):
+            by_language.setdefault(section.get("xml:lang") or section.get("lang"), []).extend(
                 (text, _standing(term))
-                for term in section.iter("{*}term")
+                for term in section.descendants("term")
                 if (text := normalize(segment_text(term)))
             )
-        concepts.append((concept.sourceline, by_language))
+        concepts.append((concept.line, by_language))
     languages = dict.fromkeys(language for _, concept in concepts for language in concept)
     if not languages:
         raise InputError(f"{file.name}: has no termEntry or conceptEntry. Export it as TBX.")
     sides = Sides(request, languages, file.name)
-    entries: list[tuple[int, Entry]] = []
+    entries: list[tuple[int, Concept]] = []
     complete = 0
     for line, concept in concepts:
         sources, targets = sides.pick(concept, f"{file.name}, line {line}")
@@ -97,12 +99,12 @@ def _read_tbx(file: File, request: Request) -> list[Entry]:
 
 def _standing(term: Element) -> int:
     """1 for a preferred term, -1 for one that is not to be used, and else 0."""
-    notes = term.getparent().iter("{*}termNote", "{*}administrativeStatus", "{*}descrip")
+    notes = (term.parent or term).descendants("termNote", "administrativeStatus", "descrip")
     statuses = [
         # A status is a value, or a flag such as <termNote type="forbidden">true</termNote>.
-        re.sub(r"\W", "", note.get("type", "") if text == "true" else text).lower()
+        re.sub(r"\W", "", note.get("type") if text == "true" else text).lower()
         for note in notes
-        if (text := (note.text or "").strip().lower()) and text.count(" ") < 2
+        if (text := note.text.strip().lower()) and text.count(" ") < 2
     ]
     if any(status.startswith(_RETIRED) for status in statuses):
         return -1

@@ -11,40 +11,42 @@ from pathlib import Path
 
 from kerasnmt.corpus import trees
 from kerasnmt.corpus.catalogs import Reading, find_catalogs, is_catalog, reading
+from kerasnmt.corpus.counterparts import find_counterparts, labels_in
 from kerasnmt.corpus.files import File, check_unpacked_size, without_compression
-from kerasnmt.corpus.formats import gettext, messages, xliff
+from kerasnmt.corpus.formats import gettext, xliff
 from kerasnmt.corpus.formats.aligned import read_aligned, read_sides
-from kerasnmt.corpus.formats.android import qualifiers, read_android
+from kerasnmt.corpus.formats.android import read_android
 from kerasnmt.corpus.formats.delimited import read_delimited
 from kerasnmt.corpus.formats.jsonl import read_jsonl
+from kerasnmt.corpus.formats.messages import read_messages
 from kerasnmt.corpus.formats.tmx import read_tmx
 from kerasnmt.corpus.formats.xlsx import read_xlsx
-from kerasnmt.corpus.formats.xml import root_name
 from kerasnmt.corpus.hints import check_languages, hint
 from kerasnmt.corpus.languages import OtherLanguagesError, choose_both, matches
-from kerasnmt.corpus.twins import find_twins, labels_in
 from kerasnmt.corpus.units import Request, Unit
 from kerasnmt.errors import InputError
+from kerasnmt.formats import messages
+from kerasnmt.formats.android import qualifiers
 from kerasnmt.text.languages import identify
 
 log = logging.getLogger(__name__)
 
-Reader = Callable[[File, Request], Iterator[Unit]]
+ReadFile = Callable[[File, Request], Iterator[Unit]]
 
-_TABLES: dict[str, Reader] = {
+_TABLES: dict[str, ReadFile] = {
     **dict.fromkeys((".tsv", ".csv", ".tab", ".txt"), read_delimited),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), read_jsonl),
     **dict.fromkeys((".xlsx", ".xlsm"), read_xlsx),
 }
-_READERS: dict[str, Reader] = {
+_READERS: dict[str, ReadFile] = {
     **_TABLES,
     **dict.fromkeys(xliff.SUFFIXES, xliff.read_xliff),
     **dict.fromkeys(gettext.SUFFIXES, gettext.read_gettext),
     ".tmx": read_tmx,
 }
-_XML_READERS: dict[str, Reader] = {"tmx": read_tmx, "xliff": xliff.read_xliff}
+_XML_READERS: dict[str, ReadFile] = {"tmx": read_tmx, "xliff": xliff.read_xliff}
 _XML_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml |xliff[ >]|tmx[ >])")
-_MENDS = {
+_UNREADABLE = {
     **dict.fromkeys((".xls", ".ods", ".numbers"), "Save it as .xlsx or .csv."),
     **dict.fromkeys((".tar", ".tgz", ".7z", ".rar", ".zst"), "Unpack it first."),
     **dict.fromkeys((".parquet", ".arrow"), "Load it in Python and pass it to kerasnmt.Corpus."),
@@ -91,10 +93,12 @@ def _read_prefix_or_folder(path: Path, request: Request) -> Iterator[Unit]:
         for one in near
         if (found := name.fullmatch(without_compression(one).name)) and identify(found[1])
     ]
-    if path.is_dir() and not find_twins(sides, request):
+    if path.is_dir() and not find_counterparts(sides, request):
         return _read_tree(str(path), trees.files_under(path), request, is_folder=True)
-    if not find_twins(sides, request) and (twins := find_twins(texts, request)):
-        return read_sides(str(path), *twins[0], request)
+    if not find_counterparts(sides, request) and (
+        counterparts := find_counterparts(texts, request)
+    ):
+        return read_sides(str(path), *counterparts[0], request)
     if sides:
         return read_aligned(str(path), sides, request)
     raise InputError(
@@ -106,14 +110,16 @@ def _read_prefix_or_folder(path: Path, request: Request) -> Iterator[Unit]:
 def _readings(files: list[File], request: Request) -> Iterator[Reading]:
     """A reading for each file, or for each two files that hold one language each."""
     plain = [file for file in files if file.suffix not in (".xml", ".zip", ".tmx", *xliff.SUFFIXES)]
-    twins = {file: pair for pair in find_twins(plain, request) for file in pair}
+    counterparts = {file: pair for pair in find_counterparts(plain, request) for file in pair}
     files = list(files)
     while files:
         file = files.pop(0)
-        if file.suffix in _MENDS:
-            raise InputError(f"{file.name}: cannot read {file.suffix} files. {_MENDS[file.suffix]}")
-        if file in twins and (found := _twin_reading(*twins[file], request)):
-            files = [one for one in files if one not in twins[file]]
+        if file.suffix in _UNREADABLE:
+            raise InputError(
+                f"{file.name}: cannot read {file.suffix} files. {_UNREADABLE[file.suffix]}"
+            )
+        if file in counterparts and (found := _counterpart_reading(*counterparts[file], request)):
+            files = [one for one in files if one not in counterparts[file]]
             yield found
         elif file.suffix == ".zip":
             yield reading(_read_zip, file, request)
@@ -135,11 +141,11 @@ def _readings(files: list[File], request: Request) -> Iterator[Reading]:
             yield reading(read_delimited, file, request)
 
 
-def _twin_reading(source: File, target: File, request: Request) -> Reading | None:
+def _counterpart_reading(source: File, target: File, request: Request) -> Reading | None:
     if source.suffix in gettext.SUFFIXES:
         return reading(gettext.join_gettext, source, target, request)
     if source.suffix in messages.SUFFIXES:
-        return reading(messages.read_messages, source, target, request)
+        return reading(read_messages, source, target, request)
     if source.suffix == ".txt" or source.suffix not in _TABLES:
         shared = {pattern for _, pattern in labels_in(source.plain_path)}
         name = max((one for _, one in labels_in(target.plain_path) if one in shared), key=len)
@@ -158,7 +164,7 @@ def _aligned_reading(sides: list[File], request: Request) -> Reading:
 
 
 def _xml_reading(file: File, rest: list[File], request: Request) -> Reading:
-    root = root_name(file)
+    root = file.root_name()
     if root in _XML_READERS:
         return reading(_XML_READERS[root], file, request)
     if root != "resources":
@@ -234,7 +240,7 @@ def _loose_readings(files: list[File], taken: set[File], request: Request) -> li
     """The tables and line-aligned files of a tree. OPUS packs ids and links beside its own."""
     sides = [file for file in files if _is_side(file, request)]
     tables = [file for file in files if file.suffix in _TABLES]
-    paired = {file for pair in find_twins([*sides, *tables], request) for file in pair}
+    paired = {file for pair in find_counterparts([*sides, *tables], request) for file in pair}
     # A third language's file differs from a paired one only in its language.
     patterns = {pattern for file in paired | taken for pattern in _patterns(file)}
     chosen = [
@@ -255,7 +261,7 @@ def _patterns(file: File) -> list[str]:
 
 def _is_bilingual_xml(file: File) -> bool:
     try:
-        return root_name(file) in _XML_READERS
+        return file.root_name() in _XML_READERS
     except InputError:
         return False
 

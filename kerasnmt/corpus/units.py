@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from kerasnmt.formats import UNTRANSLATED
+
 Key = tuple[str, ...]  # what a message is called in its catalog
 
-FUZZY = "fuzzy or awaiting review"
-UNTRANSLATED = "untranslated"
-UNTRANSLATABLE = "marked as not to be translated"
 OTHER_LANGUAGES = "in other languages"
 
 
@@ -29,6 +28,7 @@ class Unit(NamedTuple):
     source: str
     target: str
     skipped: str = ""
+    context: str = ""  # gettext's msgctxt
 
     def turned(self) -> "Unit":
         return self._replace(source=self.target, target=self.source)

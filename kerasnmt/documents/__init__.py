@@ -1,5 +1,5 @@
 """Translating files: catalogs, subtitles and documents.
 
-Each format is a module with `fill(text, job)`, which finds the entries in a file's text, has the
-job translate them, and writes the results into that same text. Nothing else in it is rewritten.
+Each format is a module with `fill(text, filler)`, which finds the entries in a file's text, has the
+filler translate them, and writes the results into that same text. Nothing else in it is rewritten.
 """

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 
 from kerasnmt.documents.icu import Choice, with_choices
-from kerasnmt.documents.phrases import (
+from kerasnmt.formats.phrases import (
     Code,
     Phrase,
     Role,
@@ -19,7 +19,7 @@ from kerasnmt.documents.phrases import (
     partners,
     words_of,
 )
-from kerasnmt.documents.placeholders import (
+from kerasnmt.formats.placeholders import (
     Placeholder,
     is_positional,
     marked,
@@ -44,16 +44,16 @@ class Unusable(Exception):
     """A translation must not be written. The message says why."""
 
 
-class Manner(NamedTuple):
+class Options(NamedTuple):
     language: str  # of the translation, for its plural forms
-    prose: bool = False  # whether only people read the text, so that "%" and "&" are just signs
-    walls: bool = False  # whether every code stays in place, and the text goes bit by bit
+    prose: bool = False  # whether only people read the text, so that "%" and "&" are just symbols
+    in_pieces: bool = False  # whether every code stays in place, and the text goes bit by bit
     underscores: bool = False  # whether "ax_is" has an accelerator, and is no name from a program
 
 
-def carry(phrase: Phrase, ask: Ask, manner: Manner) -> Phrase:
+def carry(phrase: Phrase, ask: Ask, options: Options) -> Phrase:
     """Translate a phrase, with `ask` for each run of text. White space between the runs stays."""
-    return unmarked(_carry(with_choices(phrase, manner.language), ask, manner))
+    return unmarked(_carry(with_choices(phrase, options.language), ask, options))
 
 
 def check(source: Phrase, target: Phrase) -> None:
@@ -61,7 +61,7 @@ def check(source: Phrase, target: Phrase) -> None:
     ours, theirs = codes_of(source), codes_of(target)
     if sorted(map(id, ours)) != sorted(map(id, theirs)):
         raise Unusable("its placeholders would change")
-    # A letter or a sign next to a placeholder may make another one of it.
+    # A letter or a symbol next to a placeholder may make another one of it.
     if placeholders_of(unmarked(source)) != placeholders_of(unmarked(target)):
         raise Unusable("its placeholders would change")
     if list(filter(is_positional, ours)) != list(filter(is_positional, theirs)):
@@ -70,36 +70,36 @@ def check(source: Phrase, target: Phrase) -> None:
         raise Unusable("its tags would not nest")
 
 
-def _carry(phrase: Phrase, ask: Ask, manner: Manner) -> Phrase:
+def _carry(phrase: Phrase, ask: Ask, options: Options) -> Phrase:
     result: Phrase = []
-    for run in _runs(marked(phrase), manner.walls):
-        for piece in _translate(run, ask, manner) if has_words(run) else run:
+    for run in _runs(marked(phrase), options.in_pieces):
+        for piece in _translate(run, ask, options) if has_words(run) else run:
             if not isinstance(piece, Choice):
                 result.append(piece)
                 continue
             result.append(piece.raw)
             for branch in piece.branches:
-                inner = _carry(branch.phrase, ask, manner)
+                inner = _carry(branch.phrase, ask, options)
                 result += [f"{branch.before}{branch.key}{branch.after}{{", *inner, "}"]
             result.append(piece.end)
     return result
 
 
-def _runs(phrase: Phrase, walls: bool) -> Iterator[Phrase]:
-    """The phrase, cut at walls, at line breaks, and at a tag whose partner is beyond one."""
+def _runs(phrase: Phrase, in_pieces: bool) -> Iterator[Phrase]:
+    """The phrase, cut at in_pieces, at line breaks, and at a tag whose partner is beyond one."""
     pieces: Phrase = []
     for piece in phrase:
         if isinstance(piece, Code):
             pieces.append(piece)
         else:
             parts = enumerate(_GAP.split(piece))
-            pieces += [Placeholder(part, Role.WALL) if at % 2 else part for at, part in parts]
+            pieces += [Placeholder(part, Role.BOUNDARY) if at % 2 else part for at, part in parts]
     anywhere = partners(pieces)
 
-    def is_wall(piece: str | Code) -> bool:
-        return isinstance(piece, Code) and (walls or piece.role is Role.WALL)
+    def is_boundary(piece: str | Code) -> bool:
+        return isinstance(piece, Code) and (in_pieces or piece.role is Role.BOUNDARY)
 
-    for _, group in itertools.groupby(pieces, is_wall):
+    for _, group in itertools.groupby(pieces, is_boundary):
         stretch = list(group)
         parted = anywhere.keys() & codes_of(stretch) - partners(stretch).keys()
         parted |= {code for code in codes_of(stretch) if _is_stray(code, anywhere)}
@@ -113,7 +113,7 @@ def _is_stray(code: Code, paired: dict[Code, Code]) -> bool:
     return is_tag and code not in paired and not isinstance(code, Placeholder)
 
 
-def _translate(run: Phrase, ask: Ask, manner: Manner) -> Phrase:
+def _translate(run: Phrase, ask: Ask, options: Options) -> Phrase:
     paired = partners(run)
     stand_ins: dict[Code, str] = {}
     for number, code in enumerate(codes_of(run)):
@@ -123,7 +123,7 @@ def _translate(run: Phrase, ask: Ask, manner: Manner) -> Phrase:
             stand_ins[code], stand_ins[paired[code]] = f"<g{number}>", f"</g{number}>"
     text = "".join(piece if isinstance(piece, str) else stand_ins[piece] for piece in run)
     source = text.strip()
-    if manner.underscores and _ONE_UNDERSCORE.fullmatch(source):
+    if options.underscores and _ONE_UNDERSCORE.fullmatch(source):
         # A translator takes a tilde for an accelerator wherever it stands.
         reply = ask(source.replace("_", "~")).strip().replace("~", "_")
     else:
@@ -133,14 +133,14 @@ def _translate(run: Phrase, ask: Ask, manner: Manner) -> Phrase:
     if not reply:
         raise Unusable("the model wrote nothing")
     reply = _UNWRITABLE.sub(lambda found: found[0] if found[0] in source else " ", reply)
-    if not (manner.prose or re.search("'[{<]", source)):
+    if not (options.prose or re.search("'[{<]", source)):
         reply = re.sub("'(?=[{<])", "’", reply)  # to ICU, that would quote the placeholder
     before, _, after = text.partition(source)
     codes = {stand_in: code for code, stand_in in stand_ins.items()}
     target = joined(codes.get(part, part) for part in _STAND_IN.split(before + reply + after))
     check(run, target)
-    if not manner.prose:
-        _check_signs(words_of(run), words_of(target))
+    if not options.prose:
+        _check_symbols(words_of(run), words_of(target))
     return target
 
 
@@ -150,11 +150,11 @@ def _is_copy(reply: str, source: str) -> bool:
     return set(ours) <= set(theirs) and _NO_LETTER.sub("", ours) == _NO_LETTER.sub("", theirs)
 
 
-def _check_signs(source: str, target: str) -> None:
-    for sign in _SYNTAX:
-        if target.count(sign) > source.count(sign):
-            raise Unusable(f"the model added a {sign}, which a program may take for markup")
-    if any(target.count(sign) != source.count(sign) for sign in "{}"):
+def _check_symbols(source: str, target: str) -> None:
+    for symbol in _SYNTAX:
+        if target.count(symbol) > source.count(symbol):
+            raise Unusable(f"the model added a {symbol}, which a program may take for markup")
+    if any(target.count(symbol) != source.count(symbol) for symbol in "{}"):
         raise Unusable("its braces would change")
     keys = _ACCELERATOR.findall(source)
     if len(keys) < 2 and _ACCELERATOR.findall(target) != keys:

@@ -9,15 +9,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from kerasnmt.atomic import atomically
-from kerasnmt.corpus.files import is_encoding
 from kerasnmt.corpus.reading import read_paths
 from kerasnmt.corpus.units import Request
 from kerasnmt.documents import storage
-from kerasnmt.documents.job import Job
+from kerasnmt.documents.filler import Filler
 from kerasnmt.documents.memory import Memory
 from kerasnmt.documents.report import FileReport
 from kerasnmt.errors import InputError, argument
 from kerasnmt.extras import require
+from kerasnmt.formats.encodings import is_encoding
 from kerasnmt.loading import load
 from kerasnmt.progress import ProgressLine
 from kerasnmt.translating.translator import Translator
@@ -92,17 +92,17 @@ def translate_file(
     with ProgressLine(10) as line:
         for number, (source, target) in enumerate(pairs, 1):
             where = f"{source} ({number} of {len(pairs)})" if file.is_dir() else str(source)
-            job = Job(translator, source, target, None, encoding, remembered, min_confidence)
-            job.progress = functools.partial(_show, line.show, where)
+            filler = Filler(translator, source, target, None, encoding, remembered, min_confidence)
+            filler.progress = functools.partial(_show, line.show, where)
             try:
-                _fill(job, overwrite, in_folder=file.is_dir())
+                _fill(filler, overwrite, in_folder=file.is_dir())
             except InputError as error:
                 if not file.is_dir():
                     raise
                 report.failures[source] = str(error)
             else:
-                report.kept += job.report.kept
-                report.entries += sorted(job.report.entries, key=lambda entry: entry.line)
+                report.kept += filler.report.kept
+                report.entries += sorted(filler.report.entries, key=lambda entry: entry.line)
     for message in report.failures.values():
         log.error("%s", message)
     return report
@@ -143,11 +143,11 @@ def _check_destination(source: Path, target: Path, overwrite: bool) -> None:
     raise InputError(f"{target}: exists. To replace it and all that it holds, give {allow}.")
 
 
-def _fill(job: Job, overwrite: bool, in_folder: bool) -> None:
-    kind = _FORMATS.get(job.path.suffix.lower())
+def _fill(filler: Filler, overwrite: bool, in_folder: bool) -> None:
+    kind = _FORMATS.get(filler.path.suffix.lower())
     if kind is None:
-        return _copy(job.path, job.out)
-    stored = storage.read(job.path, job.encoding)
+        return _copy(filler.path, filler.out)
+    stored = storage.read(filler.path, filler.encoding)
     if kind == "android" and "<xliff " in stored.text and "<resources" not in stored.text:
         kind = "xliff"
     if kind == "markdown":
@@ -155,14 +155,14 @@ def _fill(job: Job, overwrite: bool, in_folder: bool) -> None:
     module = importlib.import_module(f"kerasnmt.documents.{kind}")
     if in_folder and kind == "android" and not module.has_strings(stored.text):
         # A copy of colours or sizes in a language's folder would hide later changes to them.
-        return None if "<resources" in stored.text else _copy(job.path, job.out)
-    _check_destination(job.path, job.out, overwrite)
+        return None if "<resources" in stored.text else _copy(filler.path, filler.out)
+    _check_destination(filler.path, filler.out, overwrite)
     model = stored
-    if kind in _ONE_LANGUAGE and job.out.exists():
-        existing = storage.read(job.out, "utf-8")
+    if kind in _ONE_LANGUAGE and filler.out.exists():
+        existing = storage.read(filler.out, "utf-8")
         if existing.text.strip():
-            model, job.existing = existing, existing.text
-    model.write(module.fill(stored.text, job), job.out)
+            model, filler.existing = existing, existing.text
+    model.write(module.fill(stored.text, filler), filler.out)
 
 
 def _copy(source: Path, target: Path) -> None:

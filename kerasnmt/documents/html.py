@@ -7,8 +7,8 @@ from html.parser import HTMLParser
 from pathlib import Path
 from typing import NamedTuple
 
-from kerasnmt.documents.job import Entry, Job
-from kerasnmt.documents.phrases import (
+from kerasnmt.documents.filler import Entry, Filler
+from kerasnmt.formats.phrases import (
     Code,
     Phrase,
     Role,
@@ -18,8 +18,8 @@ from kerasnmt.documents.phrases import (
     respelling,
     written,
 )
-from kerasnmt.documents.placeholders import INLINE_TAGS, names
-from kerasnmt.documents.splicing import Edit, line_finder, line_starts, spliced
+from kerasnmt.formats.placeholders import INLINE_TAGS, names
+from kerasnmt.formats.splicing import Edit, line_finder, line_starts, spliced
 from kerasnmt.translating.translator import Translator
 
 _VERBATIM = names("code kbd math pre samp script style svg textarea tt var")
@@ -102,37 +102,37 @@ def tokens(text: str) -> list[Token]:
 
 def translate_html(translator: Translator, markup: str) -> str:
     """Translate a page or a fragment that is in memory, whatever language it declares."""
-    return fill_fragment(markup, Job(translator, Path("HTML")))
+    return fill_fragment(markup, Filler(translator, Path("HTML")))
 
 
-def fill(text: str, job: Job) -> str:
+def fill(text: str, filler: Filler) -> str:
     edits = []
     for token in tokens(text):
         if token.kind == "start" and token.name == "html":
-            job.check_languages(token.get("lang") or token.get("xml:lang"))
-            tag = job.target.replace("_", "-")
+            filler.check_languages(token.get("lang") or token.get("xml:lang"))
+            tag = filler.target.replace("_", "-")
             raw = re.sub(r"""(?i)([\s:]lang\s*=\s*["']?)[\w-]+""", rf"\g<1>{tag}", token.raw)
         elif token.kind == "start" and token.name == "meta":
             raw = re.sub(r"""(?i)(charset\s*=\s*["']?)(?!utf-8)[\w-]+""", r"\1utf-8", token.raw)
         else:
             continue
         edits.append((token.start, token.start + len(token.raw), raw))
-    return fill_fragment(spliced(text, edits), job)
+    return fill_fragment(spliced(text, edits), filler)
 
 
-def fill_fragment(text: str, job: Job, first_line: int = 1) -> str:
-    text = fill_attributes(text, job, first_line)
+def fill_fragment(text: str, filler: Filler, first_line: int = 1) -> str:
+    text = fill_attributes(text, filler, first_line)
     line_of = line_finder(text)
     blocks = list(_blocks(text))
     entries = [Entry(line_of(start) + first_line - 1, [phrase]) for start, _, phrase in blocks]
     edits = []
-    for (start, end, phrase), filled in zip(blocks, job.fill(entries, prose=True), strict=True):
+    for (start, end, phrase), filled in zip(blocks, filler.fill(entries, prose=True), strict=True):
         if filled and not is_same(filled.phrases[0], phrase):
             edits.append((start, end, _written(filled.phrases[0], text[start:end])))
     return spliced(text, edits)
 
 
-def fill_attributes(text: str, job: Job, first_line: int = 1) -> str:
+def fill_attributes(text: str, filler: Filler, first_line: int = 1) -> str:
     line_of = line_finder(text)
     values = []
     for token, *_ in whole_elements(tokens(text)):
@@ -143,7 +143,7 @@ def fill_attributes(text: str, job: Job, first_line: int = 1) -> str:
                     values.append((token.start + found.start(2), found[2], phrase))
     entries = [Entry(line_of(start) + first_line - 1, [phrase]) for start, _, phrase in values]
     edits: list[Edit] = []
-    for (start, raw, phrase), filled in zip(values, job.fill(entries, prose=True), strict=True):
+    for (start, raw, phrase), filled in zip(values, filler.fill(entries, prose=True), strict=True):
         if filled and not is_same(filled.phrases[0], phrase):
             quote = "'" if raw[0] == "'" else '"'
             value = _written(filled.phrases[0], raw, {quote: html.escape(quote)})
@@ -176,7 +176,7 @@ def whole_elements(found: Sequence[Token]) -> Iterator[Sequence[Token]]:
 def code_for(element: Sequence[Token]) -> Code:
     first, raw = element[0], "".join(token.raw for token in element)
     if first.name not in INLINE_TAGS:
-        return Code(raw, Role.WALL)
+        return Code(raw, Role.BOUNDARY)
     if first.is_verbatim or first.is_void:
         return Code(raw)
     return Code(raw, Role.OPEN if first.kind == "start" else Role.CLOSE, first.name)
@@ -197,7 +197,7 @@ def _blocks(text: str) -> Iterator[tuple[int, int, Phrase]]:
     for element in [*whole_elements(tokens(text)), [Token(len(text), "", "other")]]:
         if element[0].kind == "text":
             pieces += _phrase(element[0].raw)
-        elif (code := code_for(element)).role is not Role.WALL:
+        elif (code := code_for(element)).role is not Role.BOUNDARY:
             pieces.append(code)
         else:
             raw = text[start : element[0].start]
@@ -218,7 +218,7 @@ def _trimmed(phrase: Phrase) -> Phrase:
 def _phrase(raw: str) -> Phrase:
     """A template's expressions are kept as they are written, unescaped."""
     return joined(
-        Code(part, Role.WALL if part.startswith("{%") else Role.WORD)
+        Code(part, Role.BOUNDARY if part.startswith("{%") else Role.PLACEHOLDER)
         if at % 2
         else html.unescape(re.sub("[ \t\n\r]+", " ", part))
         for at, part in enumerate(_TEMPLATE.split(raw))

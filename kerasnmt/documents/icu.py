@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from kerasnmt.documents.phrases import Code, Phrase, codes_of, joined, singly
-from kerasnmt.documents.placeholders import Placeholder
-from kerasnmt.documents.plurals import CATEGORIES, forms_for
+from kerasnmt.formats.phrases import Code, Phrase, codes_of, joined, singly
+from kerasnmt.formats.placeholders import Placeholder
+from kerasnmt.formats.plurals import CATEGORIES, forms_for
 
 _HEAD = re.compile(r"\{\s*[\w.]+\s*,\s*(plural|selectordinal|select)\s*,(?:\s*offset:\s*\d+)?")
 _BRANCH = re.compile(r"(\s*)([^\s{}]+)(\s*)\{")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import regex
 
-from kerasnmt.documents.phrases import Phrase, joined, singly
+from kerasnmt.formats.phrases import Phrase, joined, singly
 
 # Spaces, and the places between the characters of a script that has none.
 ANY_BREAK = regex.compile(

@@ -13,11 +13,11 @@ from markdown_it.common.utils import unescapeAll
 from markdown_it.token import Token
 
 from kerasnmt.documents import html, markdown_inline
-from kerasnmt.documents.job import Entry, Job
+from kerasnmt.documents.filler import Entry, Filler
 from kerasnmt.documents.layout import lay_out
 from kerasnmt.documents.markdown_inline import Link
-from kerasnmt.documents.phrases import Code, Phrase, codes_of, has_words, is_same, written
-from kerasnmt.documents.splicing import Edit, line_starts, spliced
+from kerasnmt.formats.phrases import Code, Phrase, codes_of, has_words, is_same, written
+from kerasnmt.formats.splicing import Edit, line_starts, spliced
 
 _FRONT_MATTER = re.compile(
     r"\A(---|\+\+\+)[ \t]*\n(?=\S).*?^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.M
@@ -45,14 +45,14 @@ class _Inline:
     spellings: dict[str, str]
 
 
-def fill(text: str, job: Job) -> str:
+def fill(text: str, filler: Filler) -> str:
     parser, env = markdown_inline.parser(), dict[str, Any]()
     blank = _FRONT_MATTER.sub(lambda found: re.sub("[^\n]", " ", found[0]), text)
     tokens = parser.parse(blank, env)
-    edits = list(_html_edits(text, tokens, job))
+    edits = list(_html_edits(text, tokens, filler))
     inlines = list(_inlines(text, tokens, parser, env))
     before = [written(inline.phrase) for inline in inlines]
-    _fill_codes(inlines, job)
+    _fill_codes(inlines, filler)
 
     worded = [inline for inline in inlines if has_words(inline.phrase)]
 
@@ -60,7 +60,7 @@ def fill(text: str, job: Job) -> str:
         return _write(phrases[0], inline, parser, env) is not None
 
     entries = [Entry(one.line, [one.phrase], functools.partial(accepts, one)) for one in worded]
-    results = dict(zip(map(id, worded), job.fill(entries, prose=True), strict=True))
+    results = dict(zip(map(id, worded), filler.fill(entries, prose=True), strict=True))
     for inline, old in zip(inlines, before, strict=True):
         filled = results.get(id(inline))
         phrase = filled.phrases[0] if filled else inline.phrase
@@ -69,7 +69,7 @@ def fill(text: str, job: Job) -> str:
     return spliced(text, edits)
 
 
-def _html_edits(text: str, tokens: Sequence[Token], job: Job) -> Iterator[Edit]:
+def _html_edits(text: str, tokens: Sequence[Token], filler: Filler) -> Iterator[Edit]:
     starts = [*line_starts(text), len(text)]
     for token in tokens:
         if token.type == "html_block" and token.map:
@@ -77,7 +77,7 @@ def _html_edits(text: str, tokens: Sequence[Token], job: Job) -> Iterator[Edit]:
             lines = text[start:end].removesuffix("\n").split("\n")
             inner = token.content.removesuffix("\n").split("\n")
             first, later = (lines[at].removesuffix(inner[at].lstrip()) for at in (0, -1))
-            new = html.fill_fragment(token.content, job, token.map[0] + 1)
+            new = html.fill_fragment(token.content, filler, token.map[0] + 1)
             if new != token.content:
                 indent = later.removesuffix(inner[-1].removesuffix(inner[-1].lstrip()))
                 body = new.strip().replace("\n", "\n" + indent)
@@ -122,14 +122,14 @@ def _inlines(text: str, tokens: Sequence[Token], parser: MarkdownIt, env: Any) -
             yield _Inline(start, end, first + 1, content, parent.tag, indent, phrase, spellings)
 
 
-def _fill_codes(inlines: Sequence[_Inline], job: Job) -> None:
+def _fill_codes(inlines: Sequence[_Inline], filler: Filler) -> None:
     """Translate the texts inside codes: images' descriptions, titles, and HTML's attributes."""
     texts: list[tuple[Code, int, int, str, Entry]] = []
     for inline in inlines:
         for code in codes_of(inline.phrase):
             if not isinstance(code, Link):
                 if re.match(r"<\w+\s", code.raw):
-                    code.raw = html.fill_attributes(code.raw, job, inline.line)
+                    code.raw = html.fill_attributes(code.raw, filler, inline.line)
                 continue
             places = []  # the later first, so that the other stays where it is
             if title := _TITLE.search(code.raw):
@@ -140,7 +140,7 @@ def _fill_codes(inlines: Sequence[_Inline], job: Job) -> None:
                 phrase: Phrase = [" ".join(unescapeAll(code.raw[start:end]).split())]
                 if has_words(phrase):
                     texts.append((code, start, end, specials, Entry(inline.line, [phrase])))
-    results = job.fill([entry for *_, entry in texts], prose=True)
+    results = filler.fill([entry for *_, entry in texts], prose=True)
     for (code, start, end, specials, entry), filled in zip(texts, results, strict=True):
         if filled and not is_same(filled.phrases[0], entry.phrases[0]):
             new = written(filled.phrases[0]).translate({ord(one): "\\" + one for one in specials})

@@ -11,7 +11,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from kerasnmt.documents import html
-from kerasnmt.documents.phrases import Code, Phrase, Role, joined, partners, respelling, written
+from kerasnmt.formats.phrases import Code, Phrase, Role, joined, partners, respelling, written
 
 Rule = Callable[[StateInline, bool], bool]
 
@@ -87,7 +87,7 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[str | Code]:
         elif token.type == "softbreak":
             yield " "
         elif token.type == "hardbreak":
-            yield Code("\\\n", Role.WALL)
+            yield Code("\\\n", Role.BOUNDARY)
         elif token.markup == "autolink":
             yield Code(next(one for one in rest if one.type == "link_close").meta["raw"])
         elif token.type == "link_open":

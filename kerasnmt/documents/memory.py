@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from kerasnmt.corpus.units import Unit
 from kerasnmt.documents.carrying import Unusable, check
 from kerasnmt.documents.icu import Choice, with_choices
-from kerasnmt.documents.phrases import Code, Phrase, codes_of, joined
-from kerasnmt.documents.placeholders import marked, unmarked
+from kerasnmt.formats.phrases import Code, Phrase, codes_of, joined
+from kerasnmt.formats.placeholders import marked, unmarked
 
 
 class Memory:

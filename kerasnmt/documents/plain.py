@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from kerasnmt.documents.job import Entry, Job
+from kerasnmt.documents.filler import Entry, Filler
 from kerasnmt.documents.layout import lay_out
-from kerasnmt.documents.phrases import has_words, written
-from kerasnmt.documents.splicing import line_finder, spliced
+from kerasnmt.formats.phrases import has_words, written
+from kerasnmt.formats.splicing import line_finder, spliced
 
 _LINE = re.compile(r"(?m)^[^\S\n]*(?:(?P<bullet>[-*+•>]|\d{1,3}[.)]) +)?(?P<text>\S(?:.*\S)?)")
 _WRAP_WIDTHS = range(40, 101)
 
 
-def fill(text: str, job: Job) -> str:
+def fill(text: str, filler: Filler) -> str:
     line_of = line_finder(text)
     paragraphs = [lines for lines in _paragraphs(text) if has_words([_joined(lines)])]
     entries = [Entry(line_of(lines[0].start()), [[_joined(lines)]]) for lines in paragraphs]
     edits = []
-    for lines, filled in zip(paragraphs, job.fill(entries, prose=True), strict=True):
+    for lines, filled in zip(paragraphs, filler.fill(entries, prose=True), strict=True):
         if filled and written(filled.phrases[0]) != _joined(lines):
             parts = lay_out(filled.phrases[0], [len(line["text"]) for line in lines])
             spans = [line.span("text") for line in lines[: len(parts)]]

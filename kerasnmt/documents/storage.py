@@ -1,19 +1,16 @@
 """Reading a file as text, and writing its translation with the same line ends."""
 
-import codecs
 import re
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from kerasnmt.atomic import atomically
-from kerasnmt.corpus.files import File, is_encoding
-from kerasnmt.corpus.formats.po import po_header, stated_charset
 from kerasnmt.errors import InputError, argument
+from kerasnmt.formats.encodings import marked_encoding, po_encoding, xml_encoding
 
 MOST_BYTES = 64 << 20
 _LINE_END = re.compile("\r\n|\r|\n")
-_XML_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 
 
 class Stored(NamedTuple):
@@ -48,12 +45,14 @@ def read(path: Path, encoding: str) -> Stored:
         raw = data.decode(stated or encoding)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        mend = (
+        advice = (
             "It says that it is: correct that, or save it so."
             if stated
             else f"Save it as UTF-8, or name its {argument('encoding')}, such as cp1252 or gb18030."
         )
-        raise InputError(f"{path}, line {line}: is not {stated or encoding} text. {mend}") from None
+        raise InputError(
+            f"{path}, line {line}: is not {stated or encoding} text. {advice}"
+        ) from None
     if "\0" in raw:
         line = raw.count("\n", 0, raw.index("\0")) + 1
         raise InputError(
@@ -64,9 +63,5 @@ def read(path: Path, encoding: str) -> Stored:
 
 
 def _stated_encoding(path: Path, data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if path.suffix.lower() in (".po", ".pot"):
-        return stated_charset(po_header(File.at(path)))
-    found = _XML_ENCODING.match(data)
-    return found[1].decode() if found and is_encoding(found[1].decode()) else ""
+    is_po = path.suffix.lower() in (".po", ".pot")
+    return marked_encoding(data) or (po_encoding(data) if is_po else xml_encoding(data))

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kerasnmt.documents.job import Entry, Job
+from kerasnmt.documents.filler import Entry, Filler
 from kerasnmt.documents.layout import lay_out
-from kerasnmt.documents.phrases import (
+from kerasnmt.formats.phrases import (
     Code,
     Phrase,
     Role,
@@ -20,7 +20,7 @@ from kerasnmt.documents.phrases import (
     words_of,
     written,
 )
-from kerasnmt.documents.splicing import Edit, line_finder, spliced
+from kerasnmt.formats.splicing import Edit, line_finder, spliced
 from kerasnmt.text.spacing import is_unspaced
 
 _TIME = r"((?:\d+:)?\d{1,2}:\d{1,2}(?:[,.:]\d{1,3})?)"
@@ -46,28 +46,28 @@ class _Line:
     trail: str
 
 
-def fill(text: str, job: Job) -> str:
-    is_vtt = job.path.suffix.lower() == ".vtt"
+def fill(text: str, filler: Filler) -> str:
+    is_vtt = filler.path.suffix.lower() == ".vtt"
     if is_vtt and not re.match(r"WEBVTT\b", text):
-        raise job.malformed(1, "is not WebVTT, which starts with the word WEBVTT.")
+        raise filler.malformed(1, "is not WebVTT, which starts with the word WEBVTT.")
     edits: list[Edit] = []
     if is_vtt and (language := re.match(r".*(?:\n.+)*?\nLanguage: *([\w-]+)", text)):
-        job.check_languages(language[1])
-        edits.append((*language.span(1), job.target))
+        filler.check_languages(language[1])
+        edits.append((*language.span(1), filler.target))
 
     line_of = line_finder(text)
-    sentences = list(_sentences(list(_lines(text, job, is_vtt))))
+    sentences = list(_sentences(list(_lines(text, filler, is_vtt))))
     phrases = [_whole(lines) for lines in sentences]
     entries = [Entry(line_of(one[0].start), [p]) for one, p in zip(sentences, phrases, strict=True)]
     for lines, phrase, filled in zip(
-        sentences, phrases, job.fill(entries, prose=True), strict=True
+        sentences, phrases, filler.fill(entries, prose=True), strict=True
     ):
         if filled and not is_same(filled.phrases[0], phrase):
             edits += _laid_out(filled.phrases[0], lines, is_vtt)
     return spliced(text, edits)
 
 
-def _lines(text: str, job: Job, is_vtt: bool) -> Iterator[_Line]:
+def _lines(text: str, filler: Filler, is_vtt: bool) -> Iterator[_Line]:
     rows = list(re.finditer(r"(?m)^.*", text))
     timings = [_TIMING.fullmatch(row[0]) for row in rows] + [None]
     cues: list[tuple[re.Match[str], list[re.Match[str]]]] = []
@@ -84,11 +84,11 @@ def _lines(text: str, job: Job, is_vtt: bool) -> Iterator[_Line]:
         elif is_vtt and place == "between" and re.match(r"(NOTE|STYLE|REGION)\b", line):
             place = "header"
         elif re.match(r"[\d:,.]{5}.*->|.*-->.*\d:\d", line) and place != "header":
-            raise job.malformed(at + 1, "has broken times. Write 00:01:02,000 --> 00:01:04,500.")
+            raise filler.malformed(at + 1, "has broken times. Write 00:01:02,000 --> 00:01:04,500.")
         elif place == "cue" or (cues and not is_vtt and not line.isdecimal()):
             cues[-1][1].append(row)  # players of SRT read on past an empty line
         elif place == "between" and not line.isdecimal():
-            raise job.malformed(at + 1, "is in no cue. A cue starts with a line of two times.")
+            raise filler.malformed(at + 1, "is in no cue. A cue starts with a line of two times.")
     for number, (timing, own) in enumerate(cues):
         times = _seconds(timing[1]), _seconds(timing[2])
         for row, parts in zip(own, _divided([row[0] for row in own], is_vtt), strict=True):

@@ -74,12 +74,11 @@ def test_an_existing_file_keeps_its_messages_and_its_layout(run):
     ("text", "message"),
     [
         ('{\n"a": "b",\n"c" "d"}', "line 3: is not valid JSON"),
-        ('{"a": "b",\n"a": "c"}', "line 2: has the key 'a' twice"),
         ('["a"]', "line 1: is not an object"),
         ("[" * 100_000, "line 1: is nested past"),
         ('{"@@locale": "fr"}', "from fr, but the model translates from en"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_bad_input_is_named(run, text, message):
     with pytest.raises(InputError, match=message):

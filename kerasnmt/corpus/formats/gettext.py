@@ -1,45 +1,40 @@
 """The pairs in a gettext catalog, whether written (PO) or compiled (MO)."""
 
-import gettext
+import itertools
 import logging
-import re
-from collections import Counter
 from collections.abc import Iterator
 
-from babel import UnknownLocaleError
-from babel.messages.plurals import get_plural
-
+from kerasnmt.corpus.counterparts import language_in_name
 from kerasnmt.corpus.files import File
-from kerasnmt.corpus.formats.mo import mo_entries
-from kerasnmt.corpus.formats.po import OBSOLETE, Entry, po_entries, po_header
 from kerasnmt.corpus.languages import is_english, is_reversed
-from kerasnmt.corpus.twins import language_in_name
-from kerasnmt.corpus.units import UNTRANSLATED, Key, Request, Unit, join
-from kerasnmt.text.languages import identify, language_code
+from kerasnmt.corpus.units import Key, Request, Unit, join
+from kerasnmt.formats import FUZZY, UNTRANSLATED, mo, po
+from kerasnmt.formats.encodings import po_encoding
+from kerasnmt.formats.placeholders import placeholders_of
+from kerasnmt.formats.plurals import gettext_rule, numbers_by_form
+from kerasnmt.text.languages import identify
 
 log = logging.getLogger(__name__)
 
 COMPILED = (".mo", ".gmo")
 SUFFIXES = (".po", *COMPILED)
-# GNOME's and KDE's entries in which translators sign their work.
-_CREDITS = re.compile(r"translator[-_ ]credits|(?:_: )?(?:NAME|EMAIL) OF TRANSLATORS(?:\n.*)?")
-_ARGUMENT = re.compile(r"%(?:\d+\$|\(\w+\))?[-'#\d.]*[A-Za-z]|%\d|\{\w*\}|\$\{?\w+")
 _NO_FORM = "no plural form that matches"
 
 
 def stated_language(file: File) -> str:
     if file.suffix in COMPILED:
-        first = next(mo_entries(file), None)
-        return _field(_header([first] if first else []), "Language")
-    return _field(po_header(file), "Language")
+        messages = mo.parse(file.read(), file.name)
+    else:  # the header is ASCII in every encoding that gettext allows
+        messages = po.parse(file.start().decode("ascii", "ignore"), file.name)
+    return po.header_fields(itertools.islice(messages, 1)).get("language", "")
 
 
 def read_gettext(file: File, request: Request, language: str = "") -> Iterator[Unit]:
     """`language` is that of the translations, where the file's place in a tree has shown it."""
     entries = _entries(file, request)
-    header = _header(entries)
+    header = po.header_fields(entries)
     named = "" if request.columns else language_in_name(file, request)
-    stated = _field(header, "X-Source-Language"), language or _field(header, "Language") or named
+    stated = header.get("x-source-language", ""), language or header.get("language") or named
     reverse = is_reversed(stated, request, file.name)
     if not (language or stated[0] or request.columns):
         warn_unless_english(file.name, request.target if reverse else request.source)
@@ -74,52 +69,38 @@ def warn_unless_english(name: str, code: str) -> None:
         )
 
 
-def _entries(file: File, request: Request) -> list[Entry]:
-    return list(mo_entries(file)) if file.suffix in COMPILED else po_entries(file, request.encoding)
+def _entries(file: File, request: Request) -> list[po.Message]:
+    if file.suffix in COMPILED:
+        return list(mo.parse(file.read(), file.name))
+    stated = po_encoding(file.start())
+    advice = "Its header says that it is: correct the charset there" if stated else ""
+    encoding = stated or request.encoding
+    return list(po.parse(file.text(encoding, advice), file.name, encoding))
 
 
-def _header(entries: list[Entry]) -> str:
-    return "".join(one.translations[0] for one in entries if one.is_header)
-
-
-def _field(header: str, name: str) -> str:
-    found = re.search(rf"^{name}:[ \t]*(.*)", header, re.MULTILINE | re.IGNORECASE)
-    return found[1].strip() if found else ""
-
-
-def _units(file: File, entries: list[Entry], language: str) -> Iterator[tuple[Key, Unit]]:
-    forms = _plural_forms(_field(_header(entries), "Plural-Forms"), language)
+def _units(file: File, entries: list[po.Message], language: str) -> Iterator[tuple[Key, Unit]]:
+    forms = _plural_forms(po.header_fields(entries).get("plural-forms", ""), language)
     for entry in entries:
         if entry.is_header:
             continue
-        fault = entry.fault
-        if _CREDITS.fullmatch(entry.originals[0]) or _CREDITS.fullmatch(entry.context):
+        fault = "obsolete" if entry.is_obsolete else FUZZY if "fuzzy" in entry.flags else ""
+        if entry.is_credits:
             fault = "translators' credits"
         for number, original in enumerate(entry.originals):
             text, problem = entry.translations[0], ""
             if len(entry.originals) > 1:
                 text, problem = _form(original, entry.translations, forms[number])
             skipped = fault or problem or ("" if text else UNTRANSLATED)
-            key = str(entry.fault == OBSOLETE), entry.context, entry.originals[0], original
-            yield key, Unit(file.name, entry.line, original, text, skipped)
+            key = str(entry.is_obsolete), *entry.key, original
+            yield key, Unit(file.name, entry.line, original, text, skipped, entry.context)
 
 
-def _plural_forms(stated: str, language: str) -> tuple[list[int], list[int]]:
+def _plural_forms(rule: str, language: str) -> tuple[list[int], list[int]]:
     """The form for one thing, and the forms for several, the most used first."""
-    found = re.search(r"\bplural *=([^;]+)", stated)
-    usual = "n != 1"
-    if identify(language):
-        try:
-            usual = get_plural(language_code(language)).plural_expr
-        except UnknownLocaleError:
-            log.debug("Babel has no plural rule for %s.", language)
-    try:
-        form_of = gettext.c2py(found[1].strip() if found else usual)
-        forms = [form_of(count) for count in range(1, 100)]
-    except (ValueError, ArithmeticError):  # such as a template's plural=EXPRESSION
-        return _plural_forms("", language)
-    several = [form for form, _ in Counter(forms[1:]).most_common() if form != forms[0]]
-    return forms[:1], several or forms[:1]
+    numbers = numbers_by_form(rule) or numbers_by_form(gettext_rule(language))
+    ranked = sorted(range(len(numbers)), key=lambda form: -len(numbers[form]))
+    one = [form for form in ranked if 1 in numbers[form]]
+    return one, [form for form in ranked if form not in one and any(numbers[form])] or one
 
 
 def _form(original: str, translations: tuple[str, ...], forms: list[int]) -> tuple[str, str]:
@@ -128,8 +109,8 @@ def _form(original: str, translations: tuple[str, ...], forms: list[int]) -> tup
     Russian's form for one also serves 21, so it has a number where "one file" has none.
     """
     texts = [translations[at] for at in forms if 0 <= at < len(translations) and translations[at]]
-    count = len(_ARGUMENT.findall(original))
+    count = len(placeholders_of([original]))
     for text in texts:
-        if len(_ARGUMENT.findall(text)) == count:
+        if len(placeholders_of([text])) == count:
             return text, ""
     return (texts[0], _NO_FORM) if texts else ("", UNTRANSLATED)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from kerasnmt.corpus.counterparts import labels_in
 from kerasnmt.corpus.hints import hint
 from kerasnmt.corpus.languages import OtherLanguagesError, choose_both, direction, fits, matches
-from kerasnmt.corpus.twins import labels_in
 from kerasnmt.corpus.units import OTHER_LANGUAGES, Request, Unit
 from kerasnmt.errors import InputError
 from kerasnmt.text.languages import identify

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import regex
 
-from kerasnmt.corpus.formats.xml import Element, name_of
+from kerasnmt.formats.xliff import HALVES, is_part, shown_text
+from kerasnmt.formats.xml import Element
 from kerasnmt.text import spans
 
 # Elements that stand for, or hold, the codes of the original document.
-_FORMATTING = {"bpt", "ept", "it", "bx", "ex", "sc", "ec", "sm", "em"}
+_FORMATTING = {*HALVES, "it"}
 _PLACEHOLDERS = {"ph", "x"}
 _LINE_BREAK = re.compile(r"<br\s*/?>|\\n|\s+", re.IGNORECASE)
 _PROTECTED = re.compile(spans.PATTERN)
@@ -53,10 +54,6 @@ def segment_pair(source: Element | None, target: Element | None) -> tuple[str, s
     return _spaced(texts[0]), _spaced(texts[1])
 
 
-def is_segment(element: Element) -> bool:
-    return name_of(element) == "mrk" and element.get("mtype") == "seg"
-
-
 def _spaced(text: str) -> str:
     if _GAP not in text and _SEAM not in text:
         return text
@@ -65,24 +62,22 @@ def _spaced(text: str) -> str:
 
 
 def _parts(element: Element, unnamed: Iterator[int]) -> Iterator[str | _Code]:
-    yield element.text or ""
-    for child in element:
-        name = name_of(child)
-        if name in _PLACEHOLDERS:
+    for child in element.children:
+        if not isinstance(child, Element):
+            yield child.text or ""
+        elif (name := child.name) in _PLACEHOLDERS:
             yield _code(child, unnamed)
         elif name == "ut":  # TMX's unknown code
             yield _GAP
         elif name == "cp":  # a control character, which XML cannot hold
             yield " "
         elif name not in _FORMATTING and child.get("mtype") != "x-sdl-deleted":
-            yield _SEAM if is_segment(child) else ""
+            yield _SEAM if is_part(child) else ""
             yield from _parts(child, unnamed)
-        yield child.tail or ""
 
 
 def _code(element: Element, unnamed: Iterator[int]) -> str | _Code:
-    shown = (element.get(name) for name in ("equiv-text", "equiv", "disp"))
-    text = next(filter(None, ("".join(element.itertext()), *shown)), "")
+    text = shown_text(element)
     kinds = {element.get(name) for name in ("ctype", "type", "subType")}
     if _LINE_BREAK.fullmatch(text) or kinds & {"lb", "pb", "xlf:lb", "xlf:pb"}:
         return _SEAM

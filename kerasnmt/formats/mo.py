@@ -6,26 +6,26 @@ Python's own reader forgets each msgid_plural, and Babel's rejects a header's od
 import struct
 from collections.abc import Iterator
 
-from kerasnmt.corpus.files import File
-from kerasnmt.corpus.formats.po import Entry, stated_charset
 from kerasnmt.errors import InputError
+from kerasnmt.formats.encodings import po_encoding
+from kerasnmt.formats.po import Message
 
 _BYTE_ORDERS = {b"\xde\x12\x04\x95": "<", b"\x95\x04\x12\xde": ">"}
 
 
-def mo_entries(file: File) -> Iterator[Entry]:
+def parse(data: bytes, name: str) -> Iterator[Message]:
     """The header comes first, since the entries are sorted."""
     charset = "utf-8"
     try:
-        for number, (key, value) in enumerate(_strings(file.read()), 1):
+        for number, (key, value) in enumerate(_strings(data), 1):
             if not key:
-                charset = stated_charset(value.decode("ascii", "ignore")) or charset
+                charset = po_encoding(value) or charset
             context, _, originals = key.decode(charset).rpartition("\x04")
             translations = value.decode(charset, "strict" if key else "replace").split("\0")
-            yield Entry(number, context, tuple(originals.split("\0")[:2]), tuple(translations))
+            yield Message(number, context, tuple(originals.split("\0")[:2]), tuple(translations))
     except (struct.error, UnicodeDecodeError) as error:
         raise InputError(
-            f"{file.name}: is not a valid MO file ({error}). Give its .po file instead."
+            f"{name}: is not a valid MO file ({error}). Give its .po file instead."
         ) from None
 
 

@@ -1,5 +1,6 @@
 """Text with inline codes: what every format's entries come down to."""
 
+import collections
 import enum
 import itertools
 from collections.abc import Callable, Iterable, Sequence
@@ -7,10 +8,10 @@ from dataclasses import dataclass
 
 
 class Role(enum.Enum):
-    WORD = enum.auto()  # moves with the sentence, as a name would
+    PLACEHOLDER = enum.auto()  # moves with the sentence, as a name would
     OPEN = enum.auto()
     CLOSE = enum.auto()
-    WALL = enum.auto()  # stays in place, and no sentence runs across it
+    BOUNDARY = enum.auto()  # stays in place, and no sentence runs across it
 
 
 @dataclass(eq=False)
@@ -18,7 +19,7 @@ class Code:
     """Markup or a placeholder. Each is a thing of its own, however many are spelt alike."""
 
     raw: str  # as the file has it
-    role: Role = Role.WORD
+    role: Role = Role.PLACEHOLDER
     name: str = ""  # what an opening and its closing share
     shown: str | None = None  # what a corpus has in its place, if that is not `raw`
 
@@ -61,13 +62,16 @@ def partners(pieces: Sequence[str | Code]) -> dict[Code, Code]:
     """Each properly nested opening's closing, and each such closing's opening."""
     found: dict[Code, Code] = {}
     waiting: list[Code] = []
+    counts = collections.Counter[str]()  # of the names in `waiting`
     for code in codes_of(list(pieces)):
         if code.role is Role.OPEN:
             waiting.append(code)
-        elif code.role is Role.CLOSE and any(one.name == code.name for one in reversed(waiting)):
-            while (opening := waiting.pop()).name != code.name:
-                pass
-            found[opening], found[code] = code, opening
+            counts[code.name] += 1
+        while code.role is Role.CLOSE and counts[code.name] and code not in found:
+            opening = waiting.pop()
+            counts[opening.name] -= 1
+            if opening.name == code.name:
+                found[opening], found[code] = code, opening
     return found
 
 

@@ -2,16 +2,18 @@
 
 import functools
 import gettext
+import re
 from collections.abc import Mapping
 
 import babel
 from babel.messages.plurals import PLURALS
 
-from kerasnmt.documents.phrases import Phrase
-from kerasnmt.documents.placeholders import placeholders_of
+from kerasnmt.formats.phrases import Phrase
+from kerasnmt.formats.placeholders import placeholders_of
 from kerasnmt.text.languages import identify
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+GETTEXT_RULE = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
 _NUMBERS = range(200)
 
 
@@ -41,11 +43,9 @@ def same_arguments(one: Phrase, other: Phrase) -> bool:
     return "#" in ours or ours == placeholders_of(other)
 
 
-def gettext_rule(language: str) -> str | None:
-    """The value of a PO header's Plural-Forms, if the language is known."""
-    locale = _locale(language)
-    if locale is None:
-        return None
+def gettext_rule(language: str) -> str:
+    """The value of a PO header's Plural-Forms. An unknown language gets that of English."""
+    locale = _locale(language) or babel.Locale("en")
     if known := PLURALS.get(str(locale)) or PLURALS.get(locale.language):
         return f"nplurals={known[0]}; plural={known[1]};"
     if len(locale.plural_form.tags | {"other"}) == 1:
@@ -53,10 +53,15 @@ def gettext_rule(language: str) -> str | None:
     return babel.plural.to_gettext(locale.plural_form)
 
 
-def numbers_by_form(expression: str, count: int) -> list[list[int]]:
-    """Sample numbers for each form of a PO file. A bad expression is a `ValueError`."""
-    form_of = gettext.c2py(expression)
-    return [[number for number in _NUMBERS if form_of(number) == form] for form in range(count)]
+def numbers_by_form(rule: str) -> list[list[int]]:
+    """Sample numbers for each form of a PO file; none if its rule is not valid."""
+    if not (found := GETTEXT_RULE.search(rule)):
+        return []
+    try:
+        forms = list(map(gettext.c2py(found[2].strip()), _NUMBERS))
+    except (ValueError, ArithmeticError):
+        return []
+    return [[at for at in _NUMBERS if forms[at] == form] for form in range(int(found[1]))]
 
 
 @functools.cache

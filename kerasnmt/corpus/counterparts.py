@@ -45,7 +45,7 @@ def language_in_name(file: File, request: Request) -> str:
     return ""
 
 
-def find_twins(files: Iterable[File], request: Request) -> list[tuple[File, File]]:
+def find_counterparts(files: Iterable[File], request: Request) -> list[tuple[File, File]]:
     """The source's file and the target's, wherever the rest of their paths is the same."""
     codes = request.source, request.target
     by_pattern: dict[str, dict[str, File]] = defaultdict(dict)
@@ -55,15 +55,15 @@ def find_twins(files: Iterable[File], request: Request) -> list[tuple[File, File
                 by_pattern[f"{pattern} by role"].setdefault(codes[_ROLES[label.lower()]], file)
             elif any(fits(code, label) for code in codes) and not _is_direction(label, request):
                 by_pattern[pattern].setdefault(label, file)
-    twins: list[tuple[File, File]] = []
+    counterparts: list[tuple[File, File]] = []
     taken: set[File] = set()
     for pattern, by_label in by_pattern.items():
         labels = [label for label, file in by_label.items() if file not in taken]
         if len(labels) > 1 and all(any(fits(code, one) for one in labels) for code in codes):
             first, second = (by_label[labels[at]] for at in choose_both(*codes, labels, pattern))
-            twins.append((first, second))
+            counterparts.append((first, second))
             taken |= {first, second}
-    return twins
+    return counterparts
 
 
 def _is_direction(label: str, request: Request) -> bool:

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kerasnmt.corpus.languages import fits
-from kerasnmt.documents.carrying import Manner, Unusable, carry
+from kerasnmt.documents.carrying import Options, Unusable, carry
 from kerasnmt.documents.memory import Memory
-from kerasnmt.documents.phrases import Phrase, written
 from kerasnmt.documents.report import FileReport, Outcome, State
 from kerasnmt.errors import InputError
+from kerasnmt.formats import NEEDS_REVIEW
+from kerasnmt.formats.phrases import Phrase, written
 from kerasnmt.text.languages import identify
 from kerasnmt.text.lines import MOST_LINE_CHARACTERS
 from kerasnmt.translating.translation import Translation
@@ -36,11 +37,11 @@ class Filled(NamedTuple):
     @property
     def note(self) -> str:
         origin = "reused from the memory" if self.reused else "machine translation"
-        return f"needs review: {origin}"
+        return f"{NEEDS_REVIEW}: {origin}"
 
 
 @dataclass
-class Job:
+class Filler:
     translator: Translator
     path: Path
     out: Path = Path()
@@ -84,7 +85,7 @@ class Job:
             prose: Whether text whose markup the model breaks is tried again, a bit at a time.
             underscores: Whether an underscore inside a word is an accelerator.
         """
-        manner = Manner(self.target, prose, underscores=underscores)
+        options = Options(self.target, prose, underscores=underscores)
         results: list[Filled | None] = []
         for start in range(0, len(entries), _ENTRIES_A_CALL):
             batch = entries[start : start + _ENTRIES_A_CALL]
@@ -96,13 +97,13 @@ class Job:
                     for phrase, target in zip(entry.phrases, found, strict=True)
                     if target is None
                 ],
-                manner,
+                options,
             )
-            results += [self._fill(*one, manner) for one in zip(batch, remembered, strict=True)]
+            results += [self._fill(*one, options) for one in zip(batch, remembered, strict=True)]
             self.progress(len(results), len(entries))
         return results
 
-    def _learn(self, phrases: Sequence[Phrase], manner: Manner) -> None:
+    def _learn(self, phrases: Sequence[Phrase], options: Options) -> None:
         """Translate, in one call, all that carrying these phrases will ask for."""
         wanted: dict[str, None] = {}
 
@@ -113,10 +114,12 @@ class Job:
 
         for phrase in phrases:
             with contextlib.suppress(Unusable):
-                carry(phrase, note, manner)
+                carry(phrase, note, options)
         self._known.update(zip(wanted, self.translator.translate(wanted), strict=True))
 
-    def _fill(self, entry: Entry, remembered: list[Phrase | None], manner: Manner) -> Filled | None:
+    def _fill(
+        self, entry: Entry, remembered: list[Phrase | None], options: Options
+    ) -> Filled | None:
         confidences: list[float] = []
 
         def ask(text: str) -> str:
@@ -130,12 +133,12 @@ class Job:
 
         def translate(phrase: Phrase) -> Phrase:
             try:
-                return carry(phrase, ask, manner)
+                return carry(phrase, ask, options)
             except Unusable:
-                if not manner.prose:
+                if not options.prose:
                     raise
-            self._learn([phrase], manner._replace(walls=True))
-            return carry(phrase, ask, manner._replace(walls=True))
+            self._learn([phrase], options._replace(in_pieces=True))
+            return carry(phrase, ask, options._replace(in_pieces=True))
 
         def record(state: State, phrases: Sequence[Phrase] = (), reason: str = "") -> None:
             source, text = ("\n".join(map(written, side)) for side in (entry.phrases, phrases))

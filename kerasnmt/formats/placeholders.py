@@ -2,7 +2,7 @@
 
 import re
 
-from kerasnmt.documents.phrases import Code, Phrase, Role, joined
+from kerasnmt.formats.phrases import Code, Phrase, Role, joined
 
 
 def names(spaced: str) -> frozenset[str]:
@@ -13,7 +13,7 @@ INLINE_TAGS = names(
     "a abbr acronym b bdi bdo big cite code data del dfn em font i img input ins kbd label mark "
     "math nobr q ruby s samp small span strike strong sub sup svg time tt u var wbr"
 )
-_WALL_TAGS = names("br div h1 h2 h3 h4 h5 h6 hr li ol p pre table td th tr ul")
+_BLOCK_TAGS = names("br div h1 h2 h3 h4 h5 h6 hr li ol p pre table td th tr ul")
 
 _PRINTF = (
     r"%(?P<position>\d+\$|\([\w.]+\))?[-+#0',]*(?:\d+|\*(?:\d+\$)?)?(?:\.(?:\d+|\*(?:\d+\$)?))?"
@@ -72,8 +72,8 @@ def is_positional(code: Code) -> bool:
 
 
 def _role(found: re.Match[str]) -> Role:
-    if found["statement"] or (found["tag"] or "").lower() in _WALL_TAGS:
-        return Role.WALL
+    if found["statement"] or (found["tag"] or "").lower() in _BLOCK_TAGS:
+        return Role.BOUNDARY
     if not found["tag"] or found[0].endswith("/>"):
-        return Role.WORD
+        return Role.PLACEHOLDER
     return Role.CLOSE if found["end"] else Role.OPEN
