@@ -85,8 +85,8 @@ def _read_tbx(file: File, request: Request) -> list[Concept]:
     sides = Sides(request, languages, file.name)
     entries: list[tuple[int, Concept]] = []
     complete = 0
-    for line, concept in concepts:
-        sources, targets = sides.pick(concept, f"{file.name}, line {line}")
+    for line, by_language in concepts:
+        sources, targets = sides.pick(by_language, f"{file.name}, line {line}")
         ranked = sorted(targets or (), key=lambda term: -term[1])
         if sources and (translations := [text for text, standing in ranked if standing >= 0]):
             entries += [(standing, ([text], translations)) for text, standing in sources]

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kerasnmt.corpus.languages import fits
-from kerasnmt.documents.carrying import Options, Unusable, carry
+from kerasnmt.documents.carrying import Options, Question, Unusable, carry
 from kerasnmt.documents.memory import Memory
 from kerasnmt.documents.report import FileReport, Outcome, State
 from kerasnmt.errors import InputError
 from kerasnmt.formats import NEEDS_REVIEW
 from kerasnmt.formats.phrases import Phrase, written
+from kerasnmt.text import codes
 from kerasnmt.text.languages import identify
 from kerasnmt.text.lines import MOST_LINE_CHARACTERS
 from kerasnmt.translating.translation import Translation
@@ -51,7 +52,7 @@ class Filler:
     min_confidence: float | None = None
     progress: Callable[[int, int], None] = lambda done, total: None
     report: FileReport = field(default_factory=FileReport)
-    _known: dict[str, Translation] = field(default_factory=dict)
+    _known: dict[Question, Translation] = field(default_factory=dict)
 
     @property
     def target(self) -> str:
@@ -82,7 +83,7 @@ class Filler:
         """Each entry's translation, or None if it is left to a person.
 
         Args:
-            prose: Whether text whose markup the model breaks is tried again, a bit at a time.
+            prose: Whether only people read the text, and no program.
             underscores: Whether an underscore inside a word is an accelerator.
         """
         options = Options(self.target, prose, underscores=underscores)
@@ -105,40 +106,33 @@ class Filler:
 
     def _learn(self, phrases: Sequence[Phrase], options: Options) -> None:
         """Translate, in one call, all that carrying these phrases will ask for."""
-        wanted: dict[str, None] = {}
+        wanted: dict[Question, None] = {}
 
-        def note(text: str) -> str:
-            if text not in self._known and len(text) <= MOST_LINE_CHARACTERS:
-                wanted[text] = None
-            return text
+        def note(question: Question) -> Question:
+            size = sum(len(piece) if isinstance(piece, str) else 1 for piece in question)
+            if question not in self._known and size <= MOST_LINE_CHARACTERS:
+                wanted[question] = None
+            return question
 
         for phrase in phrases:
             with contextlib.suppress(Unusable):
                 carry(phrase, note, options)
-        self._known.update(zip(wanted, self.translator.translate(wanted), strict=True))
+        texts = [one if codes.is_phrase(one) else str(one[0]) for one in wanted]
+        self._known.update(zip(wanted, self.translator.translate(texts), strict=True))
 
     def _fill(
         self, entry: Entry, remembered: list[Phrase | None], options: Options
     ) -> Filled | None:
         confidences: list[float] = []
 
-        def ask(text: str) -> str:
-            if (found := self._known.get(text)) is None:
+        def ask(question: Question) -> codes.Phrase:
+            if (found := self._known.get(question)) is None:
                 raise Unusable(f"it is over the limit of {MOST_LINE_CHARACTERS:,} characters")
             if found.confidence is not None:
                 confidences.append(found.confidence)
             if found.status:
                 raise Unusable("the model's translation would be cut short")
-            return found.text
-
-        def translate(phrase: Phrase) -> Phrase:
-            try:
-                return carry(phrase, ask, options)
-            except Unusable:
-                if not options.prose:
-                    raise
-            self._learn([phrase], options._replace(in_pieces=True))
-            return carry(phrase, ask, options._replace(in_pieces=True))
+            return found.phrase
 
         def record(state: State, phrases: Sequence[Phrase] = (), reason: str = "") -> None:
             source, text = ("\n".join(map(written, side)) for side in (entry.phrases, phrases))
@@ -148,7 +142,7 @@ class Filler:
 
         try:
             pairs = zip(entry.phrases, remembered, strict=True)
-            phrases = [target or translate(source) for source, target in pairs]
+            phrases = [target or carry(source, ask, options) for source, target in pairs]
             if self.min_confidence and min(confidences, default=1) < self.min_confidence:
                 raise Unusable(f"its confidence is {min(confidences):.2f}")
             if not entry.accepts(phrases):

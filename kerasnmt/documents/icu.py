@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from kerasnmt.formats.phrases import Code, Phrase, codes_of, joined, singly
-from kerasnmt.formats.placeholders import Placeholder
+from kerasnmt.formats.phrases import Code, Phrase, TextCode, codes_of, joined, singly
 from kerasnmt.formats.plurals import CATEGORIES, forms_for
 
 _HEAD = re.compile(r"\{\s*[\w.]+\s*,\s*(plural|selectordinal|select)\s*,(?:\s*offset:\s*\d+)?")
@@ -36,9 +35,7 @@ def with_choices(phrase: Phrase, language: str, depth: int = 0, counts: bool = F
     result: Phrase = []
 
     def add_text(start: int, end: int) -> None:
-        result.extend(
-            Placeholder("#") if counts and one == "#" else one for one in pieces[start:end]
-        )
+        result.extend(TextCode("#") if counts and one == "#" else one for one in pieces[start:end])
 
     done = 0
     while depth < _DEEPEST and (head := _HEAD.search(text, done)):

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
-from kerasnmt.documents import html
+from kerasnmt.formats import html
 from kerasnmt.formats.phrases import Code, Phrase, Role, joined, partners, respelling, written
 
 Rule = Callable[[StateInline, bool], bool]

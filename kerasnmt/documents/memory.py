@@ -8,8 +8,7 @@ from collections.abc import Iterable
 from kerasnmt.corpus.units import Unit
 from kerasnmt.documents.carrying import Unusable, check
 from kerasnmt.documents.icu import Choice, with_choices
-from kerasnmt.formats.phrases import Code, Phrase, codes_of, joined
-from kerasnmt.formats.placeholders import marked, unmarked
+from kerasnmt.formats.phrases import Code, Phrase, codes_of, joined, placeholders_of
 
 
 class Memory:
@@ -29,7 +28,6 @@ class Memory:
         if not (targets := self._targets.get(_key(text))):
             return None
         before, _, after = text.partition(text.strip())
-        source = marked(phrase)
         for target, _ in targets.most_common():
             if re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", target):
                 continue
@@ -37,12 +35,12 @@ class Memory:
                 if not codes_of(phrase) and self._choices([target]) == choices:
                     return [before + target + after]
                 continue
-            found = _with_codes(before + target + after, codes_of(source))
+            found = _with_codes(before + target + after, codes_of(phrase))
             try:
-                check(source, found)
+                check(phrase, found)
             except Unusable:
                 continue
-            return unmarked(found)
+            return found
         return None
 
     def _choices(self, phrase: Phrase) -> set[str]:
@@ -53,8 +51,8 @@ class Memory:
 
 
 def _arguments(phrase: Phrase) -> set[str]:
-    found = set()
-    for code in codes_of(marked(phrase)):
+    found = set(placeholders_of(phrase))
+    for code in codes_of(phrase):
         found.add("".join(code.raw.split()))
         for branch in code.branches if isinstance(code, Choice) else ():
             found |= _arguments(branch.phrase)

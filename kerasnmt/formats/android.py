@@ -6,8 +6,8 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from kerasnmt.formats import NEEDS_REVIEW, UNTRANSLATABLE
+from kerasnmt.formats.html import INLINE_TAGS
 from kerasnmt.formats.phrases import Code, Phrase, Role, is_same, joined, respelling
-from kerasnmt.formats.placeholders import INLINE_TAGS
 from kerasnmt.formats.xml import CDATA, Element, content_of, phrase_of
 from kerasnmt.text.languages import identify
 

@@ -79,7 +79,8 @@ def parse(text: str, name: str) -> Member:
             found.value, end = decoder.raw_decode(text, at)
             found.raw = text[at:end]
             return key, found, end
-        found.value, at, children = {} if text[at] == "{" else [], at + 1, []
+        found.value, at = {} if text[at] == "{" else [], at + 1
+        children: list[tuple[str, Member]] = []
         while text[skip(at)] not in "}]":
             name, child, at = member(at, isinstance(found.value, dict), depth + 1)
             children.append((name if child.label else str(len(children)), child))

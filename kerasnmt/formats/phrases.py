@@ -6,6 +6,8 @@ import itertools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from kerasnmt.text import placeholders
+
 
 class Role(enum.Enum):
     PLACEHOLDER = enum.auto()  # moves with the sentence, as a name would
@@ -22,6 +24,10 @@ class Code:
     role: Role = Role.PLACEHOLDER
     name: str = ""  # what an opening and its closing share
     shown: str | None = None  # what a corpus has in its place, if that is not `raw`
+
+
+class TextCode(Code):
+    """A code that is text to its file, and is escaped with the text around it."""
 
 
 Phrase = list[str | Code]
@@ -52,6 +58,12 @@ def has_words(phrase: Phrase) -> bool:
 
 def codes_of(phrase: Phrase) -> list[Code]:
     return [piece for piece in phrase if isinstance(piece, Code)]
+
+
+def placeholders_of(phrase: Phrase) -> list[str]:
+    """What a program reads in it, such as `%s` and `<b>`, from the left."""
+    shown = (one if isinstance(one, str) else one.shown or "\ufffc" for one in phrase)
+    return placeholders.find("".join(shown))
 
 
 def written(phrase: Phrase, escape: Callable[[str], str] = str) -> str:

@@ -8,8 +8,7 @@ from collections.abc import Mapping
 import babel
 from babel.messages.plurals import PLURALS
 
-from kerasnmt.formats.phrases import Phrase
-from kerasnmt.formats.placeholders import placeholders_of
+from kerasnmt.formats.phrases import Phrase, codes_of, placeholders_of
 from kerasnmt.text.languages import identify
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
@@ -39,8 +38,8 @@ def forms_for(
 
 def same_arguments(one: Phrase, other: Phrase) -> bool:
     """A form that is also used for 21 or for 0 must show its number: "One file" will not do."""
-    ours = placeholders_of(one)
-    return "#" in ours or ours == placeholders_of(other)
+    has_number = any(code.raw == "#" for code in codes_of(one))
+    return has_number or sorted(placeholders_of(one)) == sorted(placeholders_of(other))
 
 
 def gettext_rule(language: str) -> str:

@@ -10,7 +10,7 @@ from kerasnmt.corpus.languages import is_english, is_reversed
 from kerasnmt.corpus.units import Key, Request, Unit, join
 from kerasnmt.formats import FUZZY, UNTRANSLATED, mo, po
 from kerasnmt.formats.encodings import po_encoding
-from kerasnmt.formats.placeholders import placeholders_of
+from kerasnmt.formats.phrases import placeholders_of
 from kerasnmt.formats.plurals import gettext_rule, numbers_by_form
 from kerasnmt.text.languages import identify
 

@@ -81,6 +81,7 @@ def _code(element: Element, unnamed: Iterator[int]) -> str | _Code:
     kinds = {element.get(name) for name in ("ctype", "type", "subType")}
     if _LINE_BREAK.fullmatch(text) or kinds & {"lb", "pb", "xlf:lb", "xlf:pb"}:
         return _SEAM
-    is_whole = len(text) <= _MOST_CODE_CHARACTERS and _PROTECTED.fullmatch(text)
+    is_rtf = text.startswith("\\")
+    is_whole = len(text) <= _MOST_CODE_CHARACTERS and not is_rtf and _PROTECTED.fullmatch(text)
     key = element.get("id") or element.get("x") or f"unnamed {text or next(unnamed)}"
     return _Code(key, text if is_whole else "")
