@@ -3,8 +3,9 @@
 import contextlib
 import hashlib
 import http.server
+import json
 import threading
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from huggingface_hub import constants
 
@@ -13,25 +14,32 @@ COMMIT = "0123456789" * 4
 
 class _Handler(http.server.BaseHTTPRequestHandler):
     def do_HEAD(self):
-        repository, _, place = unquote(self.path[1:]).partition("/resolve/")
-        revision, _, name = place.partition("/")
-        folder, content = self.server.repositories.get(repository), b""
+        path = unquote(urlsplit(self.path).path).removeprefix("/api/models")
+        user, repository, route, revision, name = [*path.split("/", 5)[1:], *[""] * 4][:5]
+        folder, content = self.server.repositories.get(f"{user}/{repository}"), b""
+        error = None
         if folder is None:
-            status, headers = 404, {"X-Error-Code": "RepoNotFound"}
-        elif revision not in ("main", "v1", COMMIT):
-            status, headers = 404, {"X-Error-Code": "RevisionNotFound"}
-        elif not (folder / name).is_file():
-            status, headers = 404, {"X-Error-Code": "EntryNotFound", "X-Repo-Commit": COMMIT}
-        else:
+            error = "RepoNotFound"
+        elif revision not in ("", "main", "v1", COMMIT):
+            error = "RevisionNotFound"
+        elif not (folder / name).exists():
+            error = "EntryNotFound"
+        elif route == "resolve":
             content = (folder / name).read_bytes()
-            tag = hashlib.sha256(content).hexdigest()
-            status, headers = 200, {"ETag": f'"{tag}"', "X-Repo-Commit": COMMIT}
-        self.send_response(status)
-        for header in (headers | {"Content-Length": len(content)}).items():
-            self.send_header(*header)
+        elif route == "tree":
+            files = [one.name for one in (folder / name).iterdir()]
+            listed = [{"type": "file", "path": one, "size": 1, "oid": "0"} for one in files]
+            content = json.dumps(listed).encode()
+        else:
+            content = json.dumps({"id": f"{user}/{repository}", "sha": COMMIT}).encode()
+        self.send_response(404 if error else 200)
+        self.send_header("X-Error-Code", error or "")
+        self.send_header("X-Repo-Commit", COMMIT)
+        self.send_header("ETag", f'"{hashlib.sha256(content).hexdigest()}"')
+        self.send_header("Content-Length", len(content))
         self.end_headers()
         if content and self.command == "GET":
-            self.server.downloads.append(name)
+            self.server.downloads += [name] if route == "resolve" else []
             self.wfile.write(content)
 
     do_GET = do_HEAD

@@ -2,14 +2,32 @@
 
 import logging
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from kerasnmt.corpus.languages import identify, matches
+from kerasnmt.corpus.languages import matches
 from kerasnmt.errors import InputError
+from kerasnmt.text.languages import Language, identify
 
 log = logging.getLogger(__name__)
+
+_NLLB = re.compile("[a-z]{3}_[A-Z][a-z]{3}")
+# Models' own names for languages that people know by another code.
+_USUAL_CODES = {
+    "pob": "pt-BR",
+    "kor_Hang": "ko",
+    "fuv_Latn": "ff",
+    "pbt_Arab": "ps",
+    "prs_Arab": "fa-AF",
+    "quy_Latn": "qu",
+    "twi_Latn": "tw",
+    "ns": "nso",
+}
+_FOR_TRADITIONAL = (
+    " If it writes simplified Chinese, distill into zh, and then train with "
+    "--chinese-script traditional."
+)
 
 
 @dataclass(frozen=True)
@@ -20,14 +38,24 @@ class Direction:
     source_token: str = ""  # the first token of the source
     target_token: str = ""  # the first token of the translation
 
+    @property
+    def plain_punctuation(self) -> bool:
+        """NLLB's authors put all of its text through Moses' normaliser."""
+        return bool(_NLLB.fullmatch(self.source_token))
+
+    @property
+    def marks(self) -> str:
+        return " ".join(filter(None, (self.prefix.strip(), self.source_token, self.target_token)))
+
 
 def direction(name: str, config: Any, tokenizer: Any, source: str, target: str) -> Direction:
     """Refuse a pair of languages that the model does not know, with those that it does."""
     try:
         return FAMILIES[config.model_type](config, tokenizer, source, target)
     except _UnknownError as known:
+        hint = _FOR_TRADITIONAL if _language(target) == ("zh", "Hant") else ""
         raise InputError(
-            f"{name} does not translate {source} to {target}. It knows {known}."
+            f"{name} does not translate {source} to {target}. It knows {known}.{hint}"
         ) from None
 
 
@@ -51,11 +79,9 @@ def _t5(config: Any, tokenizer: Any, source: str, target: str) -> Direction:
 def _m2m_100(config: Any, tokenizer: Any, source: str, target: str) -> Direction:
     """NLLB has M2M100's network, and tokens such as `fra_Latn` in place of `__fr__`."""
     tokens = getattr(tokenizer, "lang_code_to_token", None) or {
-        token: token
-        for token in tokenizer.get_added_vocab()
-        if re.fullmatch("[a-z]{3}_[A-Z][a-z]{3}", token)
+        token: token for token in tokenizer.get_added_vocab() if _NLLB.fullmatch(token)
     }
-    first, second = _label(source, tokens), _label(target, tokens)
+    first, second = _label(source, tokens), _target_label(target, tokens)
     if not (first and second):
         raise _UnknownError(", ".join(sorted(tokens)) or "no language tokens")
     return Direction(source_token=tokens[first], target_token=tokens[second])
@@ -68,7 +94,7 @@ def _marian(config: Any, tokenizer: Any, source: str, target: str) -> Direction:
         _stated(tokenizer.source_lang),
         list(tokens) or _stated(tokenizer.target_lang),
     )
-    chosen = _label(target, targets)
+    chosen = _target_label(target, targets)
     if (sources and not _label(source, sources)) or (targets and not chosen):
         raise _UnknownError(f"{tokenizer.source_lang} to {', '.join(targets) or 'others'}")
     if not (sources and targets):
@@ -89,10 +115,26 @@ def _stated(languages: str | None) -> list[str]:
 
 
 def _label(wanted: str, known: Collection[str]) -> str:
-    """The model's name for a language, or "". Without a script, the usual one is meant."""
-    labels: Sequence[str] = sorted(known)
-    language = identify(wanted)
-    if wanted not in labels and language and not language.region:
-        script = language.script or (language.code not in labels and language.usual_script)
-        wanted = f"{language.code}-{script}" if script else language.code
-    return next((labels[index] for index in matches(wanted, labels)), "")
+    """The model's name for a language, or "". Without a script, the usual one is preferred."""
+    if wanted in known:
+        return wanted
+    labels = sorted(known)
+    if identify(wanted) == Language("zh"):
+        wanted = "zh-Hans"
+    codes = [_USUAL_CODES.get(label, label) for label in labels]
+    found = [label for label in labels if label.startswith(f"{wanted}_")]
+    found = found or [labels[at] for at in matches(wanted, codes)]
+    return max(found, key=lambda label: _language(label) == _language(wanted), default="")
+
+
+def _target_label(wanted: str, known: Collection[str]) -> str:
+    """A model that knows only `zh` reads both scripts, but writes the usual one."""
+    label, language = _label(wanted, known), identify(wanted)
+    has_script = language and language.usual_script != Language(language.code).usual_script
+    return "" if has_script and _language(label) != _language(wanted) else label
+
+
+def _language(label: str) -> tuple[str, str] | None:
+    """The code and the script."""
+    language = identify(_USUAL_CODES.get(label, label))
+    return language and (language.code, language.usual_script)

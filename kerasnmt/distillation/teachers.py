@@ -40,7 +40,7 @@ def open_teacher(
                 "be run. Give a script with its interpreter, as in 'python teacher.py'."
             )
     try:
-        extras.require("teacher", "ctranslate2", "transformers", "torch")
+        extras.require("teacher", "ctranslate2", "sacremoses", "transformers")
     except InputError as error:
         why = "" if is_pretrained else " is no file or command here, so it"
         raise InputError(f"{name}{why} is taken for a Hugging Face model. {error}") from None
