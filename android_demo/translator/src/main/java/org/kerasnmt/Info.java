@@ -21,6 +21,9 @@ public final class Info {
   /** The most translations that {@link Translator#nBest} gives; 0 if the model offers no choice. */
   public final int nBest;
 
+  /** The description, licence, credits and scores. */
+  public final Card card;
+
   final float doubtfulPiece;
   final int maxSourceBytes;
   final int comfortableBytes;
@@ -37,6 +40,7 @@ public final class Info {
         json.isNull("doubtful_sentence") ? null : (float) json.getDouble("doubtful_sentence");
     doubtfulPiece = (float) json.optDouble("doubtful_piece", 0);
     nBest = json.optInt("n_best");
+    card = new Card(Json.object(json, "card"));
     maxSourceBytes = json.getInt("max_source_bytes");
     comfortableBytes = json.getInt("comfortable_bytes");
     splitSentences = json.getBoolean("split_sentences");
