@@ -10,11 +10,12 @@ import time
 from collections.abc import Sequence
 from typing import IO
 
+from kerasnmt.distillation import redaction
 from kerasnmt.distillation.protocol import Answer
 from kerasnmt.errors import InputError, argument
 
 _MOST_OUTPUT_BYTES = 16 << 20  # for one block
-_QUOTED_BYTES = 1000
+_QUOTED_CHARACTERS = 1000
 
 
 class CommandTeacher:
@@ -23,9 +24,11 @@ class CommandTeacher:
     block = 200
 
     def __init__(self, command: str, source: str, target: str, timeout: float) -> None:
-        self.identity = self._command = command
+        self.name, self.identity = redaction.public_name(command), redaction.fingerprint(command)
+        self._command = command
+        self._secrets = redaction.secrets_of(command)
         self._timeout = timeout
-        self._environment = {"KERASNMT_SOURCE": source, "KERASNMT_TARGET": target}
+        self._environment = {"KERASNMT_SOURCE": source, "KERASNMT_TARGET": target, "NO_COLOR": "1"}
         self._environment["PYTHONIOENCODING"] = "utf-8"  # on Windows it would be the code page
 
     def translate(self, sentences: Sequence[str], seed: int | None = None) -> list[Answer]:
@@ -39,14 +42,20 @@ class CommandTeacher:
             given.seek(0)
             try:
                 self._run(given, written, messages)
-                return [Answer(line) for line in _lines(written, len(sentences))]
+                return list(map(self._answer, sentences, _lines(written, len(sentences))))
             except InputError as error:
-                messages.seek(max(0, _size(messages) - _QUOTED_BYTES))
-                said = messages.read().decode(errors="replace").strip()
+                messages.seek(max(0, _size(messages) - _MOST_OUTPUT_BYTES))
+                said = self._secrets.sub("…", messages.read().decode(errors="replace"))
+                said = said.strip()[-_QUOTED_CHARACTERS:]
                 raise InputError(
-                    f"The teacher {self._command!r} {error}"
-                    + (f" It said:\n{said}" if said else "")
+                    f"The teacher {self.name!r} {error}" + (f" It said:\n{said}" if said else "")
                 ) from None
+
+    def _answer(self, given: str, line: str) -> Answer:
+        """A service's error may quote the key that it was given."""
+        if any(secret not in given for secret in self._secrets.findall(line)):
+            return Answer(self._secrets.sub("…", line), "secret")
+        return Answer(line)
 
     def _run(self, given: IO[bytes], written: IO[bytes], messages: IO[bytes]) -> None:
         process = subprocess.Popen(
@@ -83,6 +92,8 @@ def _lines(written: IO[bytes], count: int) -> list[str]:
         text = written.read(_MOST_OUTPUT_BYTES).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("wrote text that is not UTF-8.") from None
+    if "\x1b[" in text:
+        raise InputError("wrote a terminal's colour codes. Make it write plain text.")
     lines = text.removesuffix("\n").split("\n") if text else []
     if len(lines) != count:
         raise InputError(

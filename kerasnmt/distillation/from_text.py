@@ -5,29 +5,26 @@ import datetime
 import logging
 import math
 import os
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
 from kerasnmt.corpus import Corpus
-from kerasnmt.distillation import pairs_file
+from kerasnmt.distillation import faults, pairs_file
 from kerasnmt.distillation.journal import Journal, opened
 from kerasnmt.distillation.plain_text import PlainText
 from kerasnmt.distillation.protocol import Answer, Teacher
 from kerasnmt.distillation.teachers import open_teacher
 from kerasnmt.errors import InputError, argument
 from kerasnmt.evaluation import scores
+from kerasnmt.progress import ProgressLine
 from kerasnmt.text.normalize import normalize
 
 log = logging.getLogger(__name__)
 
 Names = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 _MOST_VALIDATION_PAIRS = 1000
-_SECONDS_BETWEEN_LINES = 30.0
 _TIMEOUT = 600.0
 
 
@@ -55,7 +52,7 @@ def distill(
         target: The language that it translates into.
         out: A TSV file. The work is kept beside it, in a file with the further suffix `.work`.
         backward: Whether the text is in the target language, and the teacher goes the other way.
-        valid: People's pairs, on which to score the teacher first.
+        valid: Human translations, on which to score the teacher first.
         resume: Go on with the work that is kept, if any.
         minutes: Stop after this long, and write the pairs so far.
         beam: The width of a model's search.
@@ -85,7 +82,7 @@ def distill(
         # For each, what identifies it and what names it.
         job = {
             "text": [plain.digest(), ", ".join(paths)],
-            "teacher": [master.identity, ", ".join(names)],
+            "teacher": [master.identity, master.name],
             "direction": [f"{source} to {target}{', backward' * backward}"] * 2,
             "beam": [beam, beam or "the default"],
             "encoding": [encoding] * 2,
@@ -169,14 +166,21 @@ def _store(plain: PlainText, journal: Journal, job: dict[str, Any]) -> None:
 def _translate(teacher: Teacher, journal: Journal, deadline: float, sample: bool) -> None:
     """Block by block. A block's place is its seed, so a resumed run goes as an unbroken one."""
     first, total, started = journal.done, journal.total, time.monotonic()
-    with _progress_line() as show, _saying_what_is_kept(journal):
+    with ProgressLine(at_once=True) as line, _saying_what_is_kept(journal):
         while sentences := journal.waiting(teacher.block):
             answers = teacher.translate(sentences, journal.done if sample else None)
+            if stock := faults.stock_answer(sentences, answers):
+                # It may have begun in the block before, whose answers are kept.
+                journal["stock"] = [*(journal["stock"] or ()), faults.bare(stock)]
+                raise InputError(
+                    f"The teacher {teacher.name!r} gives one answer to most sentences: "
+                    f"{pairs_file.quote(stock)}"
+                )
             journal.add(Answer(normalize(text), fault) for text, fault in answers)
             done, now = journal.done, time.monotonic()
             speed = (done - first) / max(now - started, 1e-9)
             left = round(max(0, min((total - done) / speed, deadline - now)))
-            show(
+            line.show(
                 f"{done:,} of {total:,}  {speed:,.1f} a second  {datetime.timedelta(0, left)} left"
             )
             if now > deadline and done < total:
@@ -195,21 +199,3 @@ def _saying_what_is_kept(journal: Journal) -> Iterator[None]:
                 f"{argument('resume', True)} to go on"
             )
         raise
-
-
-@contextlib.contextmanager
-def _progress_line() -> Iterator[Any]:
-    """A terminal gets one line that changes; a log file gets the first, and one now and then."""
-    if sys.stderr.isatty() and log.isEnabledFor(logging.INFO):
-        with Console(stderr=True).status("translating") as status:
-            yield status.update
-        return
-    due = 0.0
-
-    def show(line: str) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_BETWEEN_LINES
-            log.info(line)
-
-    yield show

@@ -8,10 +8,11 @@ import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from kerasnmt.distillation import redaction
 from kerasnmt.distillation.protocol import Answer
 from kerasnmt.errors import InputError, argument
 
@@ -79,6 +80,23 @@ class Journal:
         for given, text, fault in self._database.execute(query, [stride]):
             yield given, Answer(text, fault)
 
+    def shared_answers(self, key: Callable[[str], str], least: int) -> set[str]:
+        """The keys of the answers that went to sentences of at least this many keys."""
+        self._database.create_function("key_of", 1, key, deterministic=True)
+        query = """
+            SELECT key_of(answers.text) FROM answers JOIN sentences USING (number)
+            GROUP BY 1 HAVING count(DISTINCT key_of(sentences.text)) >= ?
+        """
+        return {text for (text,) in self._database.execute(query, [least])}
+
+    def hide_command(self) -> None:
+        """Release 2 stored a teacher command whole, as both its identity and its name."""
+        job = self["job"]
+        if job and job["teacher"][0] == (command := job["teacher"][1]):
+            hidden = [redaction.fingerprint(command), redaction.public_name(command)]
+            self["job"] = job | {"teacher": hidden}
+            self._database.execute("VACUUM")
+
     def finish(self) -> None:
         """Keep only the facts, which tell a later run that there is nothing to do."""
         with self._database:
@@ -104,6 +122,7 @@ def opened(path: Path) -> Iterator[Journal]:
     try:
         _require_ours(path)
         path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(0o600)
         is_empty = False
         try:
             with contextlib.closing(sqlite3.connect(path, timeout=0)) as database:
@@ -112,6 +131,7 @@ def opened(path: Path) -> Iterator[Journal]:
                 journal = Journal(database)
                 if (journal["format_version"] or 0) > JOURNAL_VERSION:
                     raise InputError(f"{path} was written by a newer kerasnmt. Upgrade kerasnmt.")
+                journal.hide_command()
                 try:
                     yield journal
                 finally:

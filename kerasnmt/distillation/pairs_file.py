@@ -7,10 +7,11 @@ from collections import Counter
 from pathlib import Path
 
 from kerasnmt.atomic import atomically
-from kerasnmt.distillation.faults import Judge
+from kerasnmt.distillation.faults import Judge, bare, least_for_stock
 from kerasnmt.distillation.journal import Journal
 from kerasnmt.distillation.protocol import digest
 from kerasnmt.errors import InputError, argument
+from kerasnmt.text.languages import language_code
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,9 @@ def require_ours(path: Path, journal: Journal) -> None:
 def write(path: Path, journal: Journal, source: str, target: str, backward: bool) -> None:
     """Write a header, then the pairs in the text's order; and log what was dropped."""
     done = journal.done
-    judge = Judge(journal.answered(stride=1 + done // _SAMPLE))
+    stock = journal.shared_answers(bare, least_for_stock(done)).union(journal["stock"] or ())
+    may_copy = language_code(source) == language_code(target)
+    judge = Judge(journal.answered(stride=1 + done // _SAMPLE), stock, may_copy)
     dropped: Counter[str] = Counter()
     examples: dict[str, str] = {}
     with atomically(path) as draft:
@@ -46,7 +49,7 @@ def write(path: Path, journal: Journal, source: str, target: str, backward: bool
             for given, answer in journal.answered():
                 if fault := judge.fault(given, answer):
                     dropped[fault] += 1
-                    examples.setdefault(fault, f"{_quote(given)} → {_quote(answer.text)}")
+                    examples.setdefault(fault, f"{quote(given)} → {quote(answer.text)}")
                 else:
                     pair = (answer.text, given) if backward else (given, answer.text)
                     file.write("\t".join(pair).encode() + b"\n")
@@ -65,5 +68,5 @@ def write(path: Path, journal: Journal, source: str, target: str, backward: bool
     log.log(logging.WARNING if share > 0.2 else logging.INFO, "%s", report)
 
 
-def _quote(text: str) -> str:
+def quote(text: str) -> str:
     return repr(text if len(text) <= 70 else f"{text[:40]}…{text[-29:]}")

@@ -24,6 +24,7 @@ SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}…][\p{Pe}\p{Pf}\p{Pi}\"'\
 _HEAD_LINES = 1000
 _MOST_PARAGRAPH_LINES = 1000
 _NUMBERED = re.compile(r"^\d+\t(?:[a-z]{2,4}\t)?(?=[^\t]*$)")  # Leipzig's rows, and Tatoeba's
+_QUOTED = re.compile(r'"[^"]*"')
 _LETTER = regex.compile(r"\p{L}")
 _DAMAGE = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
 
@@ -82,14 +83,24 @@ def _paragraphs(file: File, encoding: str) -> Iterator[str]:
     if 2 * sum(bool(_NUMBERED.match(line)) for line in filled) > len(filled):
         log.info("%s: its lines are numbered; taking the last column.", file.name)
         return (_NUMBERED.sub("", line) for line in lines)
-    if 2 * sum("\t" in line for line in filled) > len(filled):
+    if file.suffix == ".csv" or _is_table(filled):
         raise InputError(
-            f"{file.name}: is a table. Give one column of text, as from: cut -f1 {file.name}"
+            f"{file.name}: is a table. Save the one column of text as a .txt file, a line a row."
         )
     if _is_wrapped(head):
         log.info("%s: its lines are wrapped; joining them up to each blank line.", file.name)
         return _unwrapped(lines, "" if is_unspaced(filled) else " ")
     return lines
+
+
+def _is_table(lines: list[str]) -> bool:
+    """Prose has a space after a comma, and not the same number of commas in each line."""
+    unquoted = [_QUOTED.sub("", line) for line in lines]
+    for delimiter in ",;|":
+        counts = {line.count(delimiter) - line.count(f"{delimiter} ") for line in unquoted}
+        if len(lines) >= 3 and len(counts) == 1 and counts != {0}:
+            return True
+    return 2 * sum("\t" in line for line in lines) > len(lines)
 
 
 def _is_wrapped(head: list[str]) -> bool:

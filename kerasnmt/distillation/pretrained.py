@@ -49,6 +49,7 @@ class PretrainedTeacher:
             self._direction = families.direction(name, config, tokenizer, source, target)
             self._folder = _converted(name, self.identity, config, tokenizer)
             self._device, self._engine = _fastest_engine(self._folder, tokenizer.eos_token)
+        self.name = name
         self._tokenizer = tokenizer
         self._beam = beam
         self._moses = sacremoses.MosesPunctNormalizer()

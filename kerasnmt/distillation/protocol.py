@@ -17,6 +17,7 @@ class Answer(NamedTuple):
 class Teacher(Protocol):
     """It translates in the one direction for which it was opened."""
 
+    name: str  # for messages
     identity: str  # differs between any two teachers
     block: int  # how many sentences it takes at once; work is saved after each block
 

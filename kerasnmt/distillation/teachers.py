@@ -1,13 +1,17 @@
 """Which kind of teacher a TEACHER argument names, and the kind that is one of our own models."""
 
+# ruff: noqa: PTH111, PTH112, PTH113
+# `Path` raises an error that quotes a long command, secrets and all. `os.path` raises none.
+
+import os
 import re
-import shlex
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from kerasnmt import extras, hub
 from kerasnmt.corpus.languages import matches
+from kerasnmt.distillation import redaction
 from kerasnmt.distillation.command import CommandTeacher
 from kerasnmt.distillation.protocol import CUT_SHORT, Answer, Teacher, digest
 from kerasnmt.errors import InputError, argument
@@ -22,23 +26,20 @@ def open_teacher(
     names: Sequence[str], source: str, target: str, beam: int | None, timeout: float
 ) -> Teacher:
     """Refuse a teacher that cannot be loaded, or does not go from `source` to `target`."""
-    if len(names) > 1 or hub.is_address(names[0]):
+    name, path = names[0], os.path.expanduser(names[0])
+    if all(map(_is_ours, names)):
         return OwnTeacher(names, source, target, beam)
-    (name,) = names
-    path = Path(name).expanduser()
-    is_pretrained = (path / "config.json").is_file() and not (path / "run.json").exists()
-    if path.is_dir() and not is_pretrained:
-        return OwnTeacher(names, source, target, beam)
-    if not is_pretrained:
-        if _is_command(name):
-            return CommandTeacher(name, source, target, timeout)
-        if path.suffix.lower() in _MODEL_SUFFIXES:
-            return OwnTeacher(names, source, target, beam)
-        if path.is_file() or not _HUB_NAME.fullmatch(name):
-            raise InputError(
-                f"The teacher {name!r} is not a model, a Hugging Face name or a command that can "
-                "be run. Give a script with its interpreter, as in 'python teacher.py'."
-            )
+    if len(names) > 1:
+        raise InputError("Only kerasnmt's Keras models can teach together. Name one teacher.")
+    is_pretrained = os.path.isdir(path)
+    if not is_pretrained and _is_command(name):
+        return CommandTeacher(name, source, target, timeout)
+    if not is_pretrained and (os.path.isfile(path) or not _HUB_NAME.fullmatch(name)):
+        raise InputError(
+            f"The teacher {redaction.public_name(name)!r} is not a model, a Hugging Face name or a "
+            "command that can be run. Give a script with its interpreter, as in "
+            "'python teacher.py'."
+        )
     try:
         extras.require("teacher", "ctranslate2", "sacremoses", "transformers")
     except InputError as error:
@@ -46,18 +47,19 @@ def open_teacher(
         raise InputError(f"{name}{why} is taken for a Hugging Face model. {error}") from None
     from kerasnmt.distillation.pretrained import PretrainedTeacher
 
-    return PretrainedTeacher(str(path) if is_pretrained else name, source, target, beam)
+    return PretrainedTeacher(path if is_pretrained else name, source, target, beam)
+
+
+def _is_ours(name: str) -> bool:
+    path = Path(os.path.expanduser(name))
+    if os.path.isdir(path):
+        return (path / "run.json").exists() or not (path / "config.json").is_file()
+    is_one_name = os.path.isfile(path) or len(redaction.words(name)) < 2
+    return hub.is_address(name) or (is_one_name and path.suffix.lower() in _MODEL_SUFFIXES)
 
 
 def _is_command(line: str) -> bool:
-    try:
-        words = shlex.split(line.replace("\\", "/"))  # on Windows, a backslash is no escape
-    except ValueError:
-        return False
-    program = next((word for word in words if "=" not in word), "")  # after any KEY=value
-    is_model = Path(program).suffix.lower() in _MODEL_SUFFIXES  # some drives make all executable
-    found = shutil.which(Path(program).expanduser() if program.startswith("~") else program)
-    return bool(found) and not is_model
+    return bool(shutil.which(os.path.expanduser(redaction.program(line))))
 
 
 class OwnTeacher:
@@ -79,7 +81,7 @@ class OwnTeacher:
                 f"{names[0]} translates {info.source} to {info.target}, and this needs {source} "
                 f"to {target}.{hint}"
             )
-        self.identity = digest(paths)
+        self.name, self.identity = ", ".join(names), digest(paths)
 
     def translate(self, sentences: Sequence[str], seed: int | None = None) -> list[Answer]:
         return [

@@ -22,6 +22,9 @@ FRENCH = [("The cat sleeps.", Answer("Le chat dort.")), ("I am here.", Answer("J
         ("It is very good.", "很好很好很好很好。", "looping"),
         ("An egg.", "Un ⁇ uf.", "unknown token"),
         ("We walked down to the harbour.", "Nous sommes descendus au", "cut short"),
+        ("Taxi!", "Taxi!", ""),
+        (LONG, LONG, "copied"),
+        ("Hello.", "Bon\x08jour.", "control characters"),
         (LONG, "Il pleut.", "wild length"),
         ("Thanks.", "Voici la traduction de votre phrase en français : Merci.", "wild length"),
     ],
@@ -35,6 +38,10 @@ def test_length_and_full_stops_are_judged_by_the_languages_own_habits():
     assert Judge([(LONG, Answer(thai))]).fault(LONG, Answer(thai)) == ""
     assert Judge(FRENCH).fault(LONG, Answer(thai)) == "cut short"
     assert Judge(FRENCH).fault(LONG, Answer(thai + ".")) == "wild length"
+
+
+def test_a_copy_is_sound_between_varieties_of_one_language():
+    assert Judge(FRENCH, may_copy=True).fault(LONG, Answer(LONG)) == ""
 
 
 def test_a_fault_that_the_teacher_saw_stands():

@@ -92,6 +92,8 @@ def test_faulty_answers_are_dropped_and_counted(log):
         ("lines.pop()", "given 200 lines and wrote 199"),
         ("print('Here you are:')", "given 200 lines and wrote 201"),
         ("sys.stdout.buffer.write(b'\\xff')", "not UTF-8"),
+        ("lines[0] = '\\033[32m' + lines[0]", "colour codes"),
+        ("lines[80:] = (f'Error {n}: no quota.' for n in range(120))", "most sentences: 'ERROR 0"),
         ("while True: print('y' * 9999)", "wrote over 16 MB"),
     ],
 )
@@ -104,6 +106,72 @@ def test_a_command_that_goes_wrong_stops_the_run_and_the_work_is_kept(trouble, m
     Path("trouble").unlink()
     assert read(run(resume=True)) == PAIRS
     assert len(calls()) == 4  # only the block that failed is asked again
+
+
+def test_an_error_in_place_of_some_answers_is_dropped_but_a_paraphrases_answer_is_not(log):
+    Path("trouble").write_text(
+        "lines[:16:2] = ['Rate limit, try later.'] * 8; lines[1:6:2] = ['An old red one.'] * 3"
+    )
+    answers = [answer for _, answer in read(run())]
+    assert len(answers) == len(PAIRS) - 16 and answers.count("AN OLD RED ONE.") == 6
+    assert "same answer: 16," in log.text
+
+
+def test_an_error_that_began_in_a_block_that_was_kept_is_dropped_after_resuming():
+    Path("trouble").write_text(
+        "n = 3 if len(lines) == 200 else 20; lines[-n:] = ['No credit is left.'] * n"
+    )
+    with pytest.raises(InputError, match="one answer to most"):
+        run()
+    Path("trouble").unlink()
+    assert read(run(resume=True)) == PAIRS[:397] + PAIRS[400:]
+
+
+def all_that_is_stored():
+    return b"".join(path.read_bytes() for path in Path().glob("pairs.tsv*"))
+
+
+@pytest.mark.parametrize(
+    ("form", "secret"),
+    [
+        ("env TOKEN={secret} {command}", "xyz"),
+        ("MY_API_KEY='{secret}' {command}", "opensesame"),
+        ("{command} --api-key {secret}", "opensesame"),
+        ("{command} -H 'Authorization: Bearer {secret}'", "opensesame"),
+        ("{command} 'https://me:{secret}@example.org/?to=fr'", "opensesame"),
+        ("{command} 'https://example.org/?key={secret}&to=fr'", "opensesame"),
+        ("{command} {secret}", "sk-" + "4fQz" * 100),
+        ("{command} # it reads the environment", "from the environment"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_commands_secret_reaches_no_file_and_no_message(form, secret, log, monkeypatch):
+    monkeypatch.setenv("SERVICE_TOKEN", "from the environment")
+    teacher = form.format(secret=secret, command=OPTIONS["teacher"])
+    mistyped = form.format(secret=secret, command="no-such-program model.tflite")
+    Path("trouble").write_text(f"sys.exit('{secret} was refused')")
+    said = []
+    for options in ({"teacher": teacher}, {"resume": True}, {"teacher": mistyped, "resume": True}):
+        with pytest.raises(InputError) as failure:
+            run(**options)
+        said += [str(failure.value), all_that_is_stored().decode("latin-1")]
+    assert "teacher.py" in said[0] and said[0].endswith("… was refused")
+    Path("trouble").write_text(f"print('The key {secret} is old.'); lines.pop()")
+    run(teacher=teacher, resume=True)
+    assert "secret: 2," in log.text
+    assert secret not in "".join(said) + log.text + all_that_is_stored().decode("latin-1")
+    assert Path("pairs.tsv.work").stat().st_mode & 0o777 == 0o600
+
+
+def test_work_that_stored_its_command_whole_is_resumed_and_cleaned():
+    teacher = f"env TOKEN=opensesame {OPTIONS['teacher']}"
+    run(teacher=teacher, minutes=1e-9)
+    with opened(Path("pairs.tsv.work")) as journal:
+        journal["job"] |= {"teacher": [teacher, teacher]}
+    assert b"opensesame" in all_that_is_stored()
+    run(teacher=teacher, minutes=1e-9, resume=True)
+    assert b"opensesame" not in all_that_is_stored()
+    assert read(run(teacher=teacher, resume=True)) == PAIRS
 
 
 def test_a_command_that_stalls_is_ended_and_leaves_nothing():
@@ -216,6 +284,9 @@ def test_an_export_teaches():
         ({"teacher": "absent.keras"}, "absent.keras does not exist"),
         ({"teacher": STORED / "model.tflite"}, "translates de to en, and this needs en to fr"),
         ({"teacher": "sed s/.*//"}, "All 420 .* dropped:\n  empty: 420"),
+        ({"teacher": "cat"}, "All 420 .* dropped:\n  copied: 420"),
+        ({"teacher": "sed s/.*/Error./"}, "gives one answer to most sentences: 'Error.'"),
+        ({"teacher": ["cat", STORED / "run"]}, "Only kerasnmt's Keras models can teach together"),
         ({"target": "en"}, "two languages"),
         ({"out": "pairs.csv"}, r"suffix \.tsv"),
         ({"out": "."}, "is a folder"),

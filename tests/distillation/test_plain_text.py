@@ -41,6 +41,11 @@ def test_short_lines_without_full_stops_stay_apart():
     assert list(plain("\n".join(lines) + "\n\n")) == lines
 
 
+def test_a_comma_in_each_sentence_makes_no_table():
+    lines = ["Yes, I do.", "No, it costs 1,000.", "Well, go."]
+    assert list(plain("\n".join(lines))) == lines
+
+
 def test_chinese_is_split_and_read_in_the_stated_encoding():
     text = plain("今天下雨。你去吗？".encode("gb18030"), language="zh", encoding="gb18030")
     assert list(text) == ["今天下雨。", "你去吗？"]
@@ -56,6 +61,9 @@ def test_what_cannot_be_translated_is_counted():
     ("name", "data", "message"),
     [
         ("pairs.tsv", b"Hund\tdog\nKatze\tcat\n", "is a table"),
+        ("rows.csv", b'id,text\n1,"Yes, she said."\n', "is a table"),
+        ("rows.txt", b'id,text\n1,"Yes,she said."\n2,No, never.\n', "is a table"),
+        ("rows.dat", b"text;author\nIt rains.;Ann\nIt snows.;Bob\n", "is a table"),
         ("old.txt", b"Fine.\ncaf\xe9\n", "line 2"),
         ("all.zip", b"PK", "Unpack it"),
         ("rows.jsonl", b'{"text": "Hello."}', "not plain text"),
