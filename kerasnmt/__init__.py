@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from kerasnmt.distillation.from_text import distill
     from kerasnmt.documents.filling import translate_file
     from kerasnmt.errors import InputError
-    from kerasnmt.loading import load
+    from kerasnmt.loading import load, load_model
     from kerasnmt.model import Seq2Seq
     from kerasnmt.optimizers import optimizer
     from kerasnmt.training.batching import batches
@@ -43,6 +43,7 @@ _HOMES = {
     "batches": "training.batching",
     "distill": "distillation.from_text",
     "load": "loading",
+    "load_model": "loading",
     "optimizer": "optimizers",
     "train": "training.from_files",
     "translate_file": "documents.filling",
@@ -63,6 +64,7 @@ __all__ = [
     "batches",
     "distill",
     "load",
+    "load_model",
     "optimizer",
     "train",
     "translate_file",

@@ -59,9 +59,19 @@ def locate(model: Model) -> Path:
 
 def locate_keras(model: Model) -> Path:
     path = locate(model)
-    if path.is_dir() or path.suffix.lower() != ".keras":
-        raise InputError(f"{path} is an export. This needs the run folder or its .keras file.")
+    if path.is_dir():
+        raise InputError(
+            f"{path} is a SavedModel. This needs a run folder, a .keras file or a .tflite file."
+        )
     return path
+
+
+def load_model(model: Model) -> "Seq2Seq":
+    """Open a run folder, a .keras file or a .tflite export, to train, score or export it."""
+    path = locate_keras(model)
+    from kerasnmt import saving
+
+    return saving.load_model(path)
 
 
 def open_engine(model: Any, beam: int | None = None) -> Engine:

@@ -1,4 +1,4 @@
-"""Reading and writing the .keras file."""
+"""Opening a Keras model from a .keras file or a .tflite export, and saving one."""
 
 import zipfile
 from pathlib import Path
@@ -7,21 +7,49 @@ import keras
 
 from kerasnmt.atomic import atomically
 from kerasnmt.errors import InputError
+from kerasnmt.info import Info
 from kerasnmt.model import Seq2Seq
+
+_OLDER_EXPORT = (
+    "an earlier release exported it, without its config and vocabulary. It can only translate. "
+    "Use its run folder or model.keras, or export that again."
+)
 
 
 def load_model(path: Path) -> Seq2Seq:
+    """An export's weights come back as it has rounded them."""
+    info = _info_of_export(path) if path.suffix.lower() == ".tflite" else None
     try:
-        with zipfile.ZipFile(path) as archive:  # the weights' own reader checks no checksum
-            if damaged := archive.testzip():
-                raise ValueError(f"{damaged} fails its checksum")
-        model = keras.saving.load_model(path, compile=False, safe_mode=True)
-    except Exception as error:  # zipfile, json, h5py and Keras each have their own
-        cause = error.__cause__ or error.__context__
+        opened = _from_export(path, info) if info else _from_keras_file(path)
+    except Exception as error:  # zipfile, lzma, json, h5py and Keras each have their own
+        cause = error.__cause__ or error.__context__ or error
         reason = cause if isinstance(cause, InputError) else str(error).partition("\n")[0][:200]
         raise InputError(f"{path} cannot be opened as a kerasnmt model: {reason}") from None
-    if not isinstance(model, Seq2Seq):
+    if not isinstance(opened, Seq2Seq):
         raise InputError(f"{path} is a Keras model, but not one of kerasnmt's.")
+    return opened
+
+
+def _from_keras_file(path: Path) -> keras.Model:
+    with zipfile.ZipFile(path) as archive:  # the weights' own reader checks no checksum
+        if damaged := archive.testzip():
+            raise ValueError(f"{damaged} fails its checksum")
+    return keras.saving.load_model(path, compile=False, safe_mode=True)
+
+
+def _info_of_export(path: Path) -> Info:
+    from kerasnmt.engines.tflite import TFLiteEngine
+
+    return TFLiteEngine(path).info
+
+
+def _from_export(path: Path, info: Info) -> keras.Model:
+    from kerasnmt.export.stored_model import read_stored_model
+
+    if (stored := read_stored_model(path.read_bytes())) is None:
+        raise InputError(_OLDER_EXPORT)
+    model = stored.build()
+    model.card, model.exported_as = info.card, info
     return model
 
 

@@ -2,9 +2,10 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 from kerasnmt.cli import options
+from kerasnmt.errors import InputError
 
 
 def export(
@@ -19,26 +20,44 @@ def export(
         int | None, Option(help="For tflite: the size of the input, in UTF-8 bytes.")
     ] = None,
     n_best: Annotated[
-        int | None, Option(help="Add a signature that gives this many translations.")
+        int | None, Option(help="Add a signature that gives this many translations; 0 for none.")
     ] = None,
     glossary: Annotated[
         Path | None, Option(help="A CSV, TSV or TBX file of terms, which the export then enforces.")
     ] = None,
-    encoding: Annotated[str, Option(help="The encoding of the glossary.")] = "utf-8",
+    memory: Annotated[
+        list[Path] | None,
+        Option(help="Files of sentence pairs. The export gives exactly these translations."),
+    ] = None,
+    card: Annotated[
+        Path | None,
+        Option(help="A TOML or JSON file with description, license, credits and scores."),
+    ] = None,
+    columns: options.Columns = None,
+    encoding: Annotated[str, Option(help="The encoding of the glossary and the memory.")] = "utf-8",
+    forget: Annotated[
+        bool, Option("--forget", help="Drop the glossary and the memory that MODEL holds.")
+    ] = False,
     versioned: Annotated[
         bool, Option("--versioned", help="Write the next numbered folder in OUT, for Serving.")
     ] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace an earlier export.")] = False,
+    # An option takes one value, so the files after the first of `--memory A B` arrive here.
+    more: Annotated[list[Path] | None, Argument(hidden=True, metavar="")] = None,
 ) -> None:
-    """Write a text-in, text-out TFLite file or SavedModel, and print its path."""
-    from kerasnmt.loading import locate_keras
+    """Write a text-in, text-out TFLite file or SavedModel, and print its path.
 
-    path = locate_keras(model)
+    MODEL may be a .tflite file. Its settings, glossary, memory and card are then kept.
+    """
+    from kerasnmt.loading import load_model
+
+    if more and not memory:
+        raise InputError(f"{more[0]} is one argument too many. Did you mean --memory {more[0]}?")
+    opened = load_model(model)
     from kerasnmt.export.verification import VerificationError
-    from kerasnmt.saving import load_model
 
     try:
-        written = load_model(path).export(
+        written = opened.export(
             out,
             format,
             quantize=quantize,
@@ -46,7 +65,11 @@ def export(
             max_bytes=max_bytes,
             n_best=n_best,
             glossary=glossary,
+            memory=memory and [*memory, *(more or [])],
+            card=card,
+            columns=columns,
             encoding=encoding,
+            forget=forget,
             versioned=versioned,
             overwrite=overwrite,
         )

@@ -15,10 +15,11 @@ def score(
 ) -> None:
     """Print each pair's length-normalised log probability, its source and its target, as TSV."""
     from kerasnmt.corpus import Corpus
-    from kerasnmt.loading import load
+    from kerasnmt.loading import load, load_model
 
-    translator = load(model, beam=beam)
-    translator.score([])  # an export is refused before a large corpus is read
+    opened = load_model(model)
+    exported_as = getattr(opened, "exported_as", None)
+    translator = load(opened, beam=beam or (exported_as and exported_as.beam))
     info = translator.info
     pairs = Corpus.read(
         data,

@@ -11,7 +11,7 @@ import numpy as np
 from keras import ops
 
 from kerasnmt import backend
-from kerasnmt.engines.protocol import Alignment, Candidate
+from kerasnmt.engines.protocol import Alignment, Candidate, ranking
 from kerasnmt.engines.shapes import BatchShapes
 from kerasnmt.errors import InputError
 from kerasnmt.info import DEFAULT_BEAM, Status
@@ -83,14 +83,17 @@ class KerasEngine:
         return self._search(sentences, self.info.beam, False, None, read)
 
     def n_best(self, sentences: Sequence[str], n: int) -> list[list[Candidate]]:
-        # A wider beam than the engine's could find another best, so that one is found first.
-        lists = []
-        beams = self._beams(sentences, max(self.info.beam, 2 * n), finish_all=True)
+        lists, beams = [], self.runners_up(sentences, n)
         for sentence, best, beam in zip(sentences, self.translate(sentences), beams, strict=True):
-            others = {other.text: other for other in self._rescored([sentence] * len(beam), beam)}
-            others.pop(best.text, None)
-            lists.append([best, *sorted(others.values(), key=lambda other: -other.score)][:n])
+            others = self._rescored([sentence] * len(beam), beam)
+            lists.append(ranking(best, sorted(others, key=lambda other: -other.score), n))
         return lists
+
+    def runners_up(
+        self, sentences: Sequence[str], n: int
+    ) -> list[list[tuple[Candidate, list[int]]]]:
+        """As `search`, but every hypothesis of the beam from which `n` are chosen."""
+        return self._beams(sentences, n_best_beam(self.info.beam, n), finish_all=True)
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[Candidate]:
         shapes = BatchShapes(_BATCH_TOKENS, _BATCH_TOKENS)
@@ -220,6 +223,11 @@ class KerasEngine:
         with self._lock:
             results = function(*ids)
         return keras.tree.map_structure(lambda x: x if x is None else np.asarray(x), results)
+
+
+def n_best_beam(beam: int, n: int) -> int:
+    """Several hypotheses may spell one text, so the beam is wider than the list."""
+    return max(beam, 2 * n)
 
 
 def _kind(vocabulary: Vocabulary) -> tuple[Any, ...]:

@@ -1,6 +1,6 @@
 """What every kind of model offers: the translation of single sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
@@ -52,6 +52,27 @@ def read_candidate(text: bytes, outputs: Mapping[str, np.ndarray], info: Info) -
         return Candidate(*found, alignment, missing=missing)
     pieces = outputs["target_confidences"][:targets].copy()
     return Candidate(*found, alignment, outputs["confidence"].item(), pieces, missing)
+
+
+def ranking(best: Candidate, others: Iterable[Candidate], n: int) -> list[Candidate]:
+    """An n-best list: up to `n` distinct texts, in the given order.
+
+    The others come from a wider beam, which could find another best than `translate` does.
+    """
+    distinct = {best.text: best}
+    for other in others:
+        distinct.setdefault(other.text, other)
+    return list(distinct.values())[:n]
+
+
+def read_ranking(
+    best: Candidate, texts: Iterable[bytes], outputs: Mapping[str, np.ndarray], n: int
+) -> list[Candidate]:
+    """From the outputs of an export's `n_best` for one sentence."""
+    count = outputs["count"].item()
+    rows = list(zip(texts, outputs["scores"].tolist(), strict=True))[:count]
+    others = (Candidate(text.decode(), score, best.status) for text, score in rows)
+    return ranking(best, others, min(n, count))
 
 
 class Engine(Protocol):

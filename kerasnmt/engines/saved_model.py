@@ -1,14 +1,13 @@
 """Translation with a SavedModel folder."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import tensorflow as tf
 
-from kerasnmt.engines.protocol import Candidate, read_candidate
+from kerasnmt.engines.protocol import Candidate, read_candidate, read_ranking
 from kerasnmt.errors import InputError
 from kerasnmt.info import Info
 
@@ -52,16 +51,9 @@ class SavedModelEngine:
 
     def n_best(self, sentences: Sequence[str], n: int) -> list[list[Candidate]]:
         """Up to `n` for each sentence, and no more than the export has."""
-        lists = [[best] for best in self.translate(sentences)]
-        for index, row in _run(self._module.signatures[N_BEST], sentences):
-            (best,) = lists[index]
-            first, *others = (
-                Candidate(text.decode(), score, best.status)
-                for text, score in zip(row["translations"], row["scores"].tolist(), strict=True)
-            )
-            best = replace(best, text=first.text, score=first.score)
-            lists[index] = [best, *others][: min(n, row["count"])]
-        return lists
+        best, rows = self.translate(sentences), _run(self._module.signatures[N_BEST], sentences)
+        found = {at: read_ranking(best[at], row["translations"], row, n) for at, row in rows}
+        return [found[index] for index in range(len(sentences))]
 
 
 def _run(signature: Any, sentences: Sequence[str]) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -12,7 +12,7 @@ from ai_edge_litert.interpreter import Interpreter
 
 from kerasnmt.checksum import is_damaged
 from kerasnmt.cores import cores
-from kerasnmt.engines.protocol import Candidate, read_candidate
+from kerasnmt.engines.protocol import Candidate, read_candidate, read_ranking
 from kerasnmt.errors import InputError
 from kerasnmt.info import Info, Status
 
@@ -76,14 +76,9 @@ class TFLiteEngine:
 
         def work(sentence: str) -> list[Candidate]:
             text = sentence.encode()
-            best = self._translate_one(text)
             outputs = self._run("n_best", _to_ints(text, self.info.max_source_bytes))
-            rows = zip(outputs["translations"], outputs["scores"].tolist(), strict=True)
-            first, *others = (
-                Candidate(_to_bytes(row).decode(), score, best.status) for row, score in rows
-            )
-            best = dataclasses.replace(best, text=first.text, score=first.score)
-            return [best, *others][: min(n, outputs["count"].item())]
+            texts = map(_to_bytes, outputs["translations"])
+            return read_ranking(self._translate_one(text), texts, outputs, n)
 
         return _on_all_cores(work, sentences)
 

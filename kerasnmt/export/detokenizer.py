@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
 import tensorflow as tf
 
-from kerasnmt.export.tables import Table, count_up_to
+from kerasnmt.export.tables import RunningSums, Table, count_up_to
 from kerasnmt.export.utf8 import LONGEST_CHARACTER, character_ends
 from kerasnmt.vocabulary.vocabulary import Vocabulary
 
@@ -28,32 +27,34 @@ class Detokenizer:
         surfaces = vocabulary.surfaces[: None if vocabulary.slot_ids else vocabulary.target_size]
         sizes = [len(surface) for surface in surfaces]
         self._bytes = Table(list(b"".join(surfaces)))
-        self._sizes, self._stops = Table(sizes), Table(np.cumsum(sizes))
-        self._starts_word = Table([surface.startswith(b" ") for surface in surfaces])
-        self._is_fragment = Table([len(part) == 1 and not part.isascii() for part in surfaces])
+        self._sizes, self._starts = Table(sizes), RunningSums(sizes)
 
     def __call__(self, ids: tf.Tensor, length: tf.Tensor, max_bytes: int | None = None) -> Text:
         """Spell the first `length` of int32[T], for any static T."""
         room = max_bytes or self.max_bytes
         used = tf.cast(tf.range(ids.shape[0]) < length, tf.int32)
         ids *= used  # padding has no bytes
-        ends = tf.cumsum(self._sizes[ids]) - self._starts_word[ids[:1]]
+        sizes, starts = self._sizes[ids], self._starts[ids]
+        first_bytes = self._bytes[starts]
+        ends = tf.cumsum(sizes) - tf.cast(tf.equal(first_bytes[:1], ord(" ")), tf.int32)
+        offsets = starts + sizes - ends  # from a byte's place in the text to that in the table
+        has_fragment = tf.reduce_any(tf.equal(sizes, 1) & (first_bytes > 0x7F))
 
         # As in the tokenizer, the usual case stands outside the condition.
         short = min(room, _SHORT_BYTES)
-        plain = tf.pad(self._join(ids, ends, short), [[0, room - short]])
+        plain = tf.pad(self._join(offsets, ends, short), [[0, room - short]])
         text, ends, overflowed = tf.cond(
-            (tf.reduce_sum(self._is_fragment[ids]) > 0) | (ends[-1] > short),
+            has_fragment | (ends[-1] > short),
             # A few bytes more than fit show whether the last character is whole.
-            lambda: _mend(self._join(ids, ends, room + LONGEST_CHARACTER - 1), ends, room),
+            lambda: _mend(self._join(offsets, ends, room + LONGEST_CHARACTER - 1), ends, room),
             lambda: Text(plain, ends, tf.constant(False)),
         )
         return Text(text, ends * used, overflowed)
 
-    def _join(self, ids: tf.Tensor, ends: tf.Tensor, size: int) -> tf.Tensor:
+    def _join(self, offsets: tf.Tensor, ends: tf.Tensor, size: int) -> tf.Tensor:
         """The first `size` bytes of the pieces, zero-padded."""
         positions = tf.range(size)
-        sources = tf.gather(self._stops[ids] - ends, count_up_to(ends[:-1], size)) + positions
+        sources = tf.gather(offsets, count_up_to(ends[:-1], size)) + positions
         written = tf.cast(positions < ends[-1], tf.int32)
         return self._bytes[sources * written] * written
 

@@ -5,44 +5,134 @@ runtimes before 2.17 refuse. A shortlist's rows are widened before they are mult
 BATCH_MATMUL on gathered rows is faster, but LiteRT 2.4 gives wrong values and 1.2 to 2.1 refuse it.
 """
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, TypeAlias
 
 import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
 Op, Type = schema.BuiltinOperator, schema.TensorType
+Model: TypeAlias = schema.ModelT
 
 _NUMBERS = (Type.FLOAT32, Type.FLOAT16, Type.INT32)
+_INTEGERS = (Type.UINT8, Type.INT16, Type.INT32)
+_FLOATS = {Type.FLOAT32: "<f4", Type.FLOAT16: "<f2"}
 _LARGE = 4096  # bytes; smaller constants are left as they are
 # The versions that these ops need for int8 inputs. Runtime 2.14 has them all.
 _INT8_VERSIONS = {Op.FULLY_CONNECTED: 9, Op.GATHER: 2, Op.DEQUANTIZE: 2}
 
 
-def compact(converted: bytes, int8: bool) -> bytes:
-    model = schema.ModelT.InitFromPackedBuf(converted, 0)
+def unpack(content: bytes) -> Model:
+    return schema.ModelT.InitFromPackedBuf(content, 0)
+
+
+def compact(model: Model, int8: bool) -> None:
     for graph in model.subgraphs:
         _fill_zeros(model, graph)
         if int8:
             _quantize(model, graph)
     _drop_names(model)
     _share_buffers(model)
-    builder = flatbuffers.Builder(len(converted))
-    # Readers that map the file want each buffer aligned; the generated packer does not see to it.
-    model.buffers = [_AlignedBuffer(buffer.data) for buffer in model.buffers]
+
+
+def pack(model: Model) -> bytes:
+    """Write the file. The model cannot be used afterwards."""
+    for graph in model.subgraphs:
+        for op in graph.operators:
+            op.inputs, op.outputs = np.int32(op.inputs), np.int32(op.outputs)
+            op.builtinOptions = op.builtinOptions and _SharedTable(op.builtinOptions)
+        graph.operators = list(map(_SharedTable, graph.operators))
+        graph.tensors = list(map(_SharedTable, graph.tensors))
+    builder = _Builder()
     builder.Finish(model.Pack(builder), file_identifier=b"TFL3")
     return bytes(builder.Output())
 
 
-class _AlignedBuffer(schema.BufferT):
-    def __init__(self, data: np.ndarray | None) -> None:
-        super().__init__()
-        self.data = data
+def integer_constants(model: Model) -> np.ndarray:
+    """The bytes of all integer tables, end to end."""
+    tables = (data for tensor, data in _constants(model) if tensor.type in _INTEGERS)
+    return np.concatenate([np.zeros(0, np.uint8), *tables])
 
-    def Pack(self, builder: flatbuffers.Builder) -> int:
-        if self.data is not None:
-            builder.Prep(16, len(self.data))
-        return super().Pack(builder)
+
+def float_constants(model: Model, unrounded: bool = False) -> list[np.ndarray]:
+    """All other constants, as float32; if `unrounded`, as they were before they became int8."""
+    constants = []
+    for tensor, data in _constants(model):
+        if tensor.type in _FLOATS:
+            values = data.view(_FLOATS[tensor.type]).astype("<f4")
+        elif scale := _scale(tensor):
+            values = tensor.unrounded if unrounded else data.view(np.int8) * np.float32(scale)
+        else:
+            continue
+        constants.append(values.reshape(() if tensor.shape is None else tensor.shape))
+    return constants
+
+
+def add_metadata(model: Model, name: bytes, content: bytes) -> None:
+    entry = schema.MetadataT()
+    entry.name, entry.buffer = name, _add_buffer(model, np.frombuffer(content, np.uint8))
+    model.metadata = [*(model.metadata or []), entry]
+
+
+def metadata(model: Model, name: bytes) -> bytes | None:
+    entries = (entry for entry in model.metadata or [] if entry.name == name)
+    return next((model.buffers[entry.buffer].data.tobytes() for entry in entries), None)
+
+
+def _constants(model: Model) -> Iterator[tuple[Any, np.ndarray]]:
+    """Each once, with its bytes. Stored models point into this sequence, so it must not change."""
+    seen = set()
+    for tensor in (tensor for graph in model.subgraphs for tensor in graph.tensors):
+        data, key = model.buffers[tensor.buffer].data, (tensor.buffer, tensor.type, _scale(tensor))
+        if data is not None and len(data) and key not in seen:
+            seen.add(key)
+            yield tensor, data
+
+
+def _scale(tensor: Any) -> float | None:
+    scales = tensor.quantization and tensor.quantization.scale
+    return None if scales is None else float(np.float32(scales[0]))
+
+
+class _Builder(flatbuffers.Builder):
+    """Writes equal vectors and tables once. The graphs of different sizes have most in common."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.offsets: dict[Any, int] = {}
+
+    def CreateNumpyVector(self, values: np.ndarray) -> int:
+        if values.dtype == np.uint8:  # a buffer, which readers that map the file want aligned
+            self.Prep(16, len(values))
+            return super().CreateNumpyVector(values)
+        key = _content(values)
+        if key not in self.offsets:
+            self.offsets[key] = super().CreateNumpyVector(values)
+        return self.offsets[key]
+
+
+class _SharedTable:
+    def __init__(self, table: Any) -> None:
+        self.table = table
+
+    def Pack(self, builder: _Builder) -> int:
+        key = _content(self.table)
+        if key not in builder.offsets:
+            builder.offsets[key] = self.table.Pack(builder)
+        return builder.offsets[key]
+
+
+def _content(value: Any) -> Any:
+    """A key that is equal for equal parts of a model."""
+    if isinstance(value, np.ndarray):
+        return value.dtype.str, value.tobytes()
+    if isinstance(value, list):
+        return tuple(map(_content, value))
+    if hasattr(value, "Pack"):
+        fields = (field for name, field in vars(value).items() if name != "unrounded")
+        return type(value), *map(_content, fields)
+    return value
 
 
 def _fill_zeros(model: Any, graph: Any) -> None:
@@ -80,8 +170,8 @@ def _quantize(model: Any, graph: Any) -> None:
         if not roles <= {(Op.FULLY_CONNECTED, 1), (Op.GATHER, 0)}:
             continue
         weights = np.frombuffer(data, np.float32)
-        scale = float(np.abs(weights).max()) / 127
-        tensor.type = Type.INT8
+        scale = float(np.abs(weights).max()) / 127 or 1.0
+        tensor.type, tensor.unrounded = Type.INT8, weights
         tensor.buffer = _add_buffer(model, np.round(weights / scale).astype(np.int8))
         tensor.quantization = schema.QuantizationParametersT()
         tensor.quantization.scale, tensor.quantization.zeroPoint = [scale], [0]

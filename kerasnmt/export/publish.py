@@ -3,20 +3,22 @@
 import contextlib
 import dataclasses
 import errno
+import gc
 import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kerasnmt.atomic import atomically
-from kerasnmt.corpus.glossary_files import read_terms
 from kerasnmt.engines.protocol import Engine
 from kerasnmt.errors import InputError, argument
+from kerasnmt.export.card import CardSource, updated_card
+from kerasnmt.export.corrections import Sentences, Terms, updated_glossary, updated_memory
 from kerasnmt.export.destination import check_destination
 from kerasnmt.export.versions import next_version
-from kerasnmt.info import DEFAULT_BEAM, Info
-from kerasnmt.text.glossary import storable
+from kerasnmt.info import Info
+from kerasnmt.progress import ProgressLine
 
 if TYPE_CHECKING:
     from kerasnmt.model import Seq2Seq
@@ -29,7 +31,7 @@ _FORMATS = {
     "saved_model": "saved_model",
     "tf_saved_model": "saved_model",
 }
-_RANGES = {"beam": range(1, 64 + 1), "max_bytes": range(16, 8192 + 1), "n_best": range(1, 16 + 1)}
+_RANGES = {"beam": range(1, 64 + 1), "max_bytes": range(16, 8192 + 1), "n_best": range(0, 16 + 1)}
 
 
 def publish(
@@ -41,12 +43,17 @@ def publish(
     beam: int | None = None,
     max_bytes: int | None = None,
     n_best: int | None = None,
-    glossary: str | os.PathLike[str] | Mapping[str, str] | None = None,
-    encoding: str = "utf-8",  # of the glossary's file
+    glossary: Terms | None = None,
+    memory: Sentences | None = None,
+    card: CardSource | None = None,
+    columns: str | Sequence[str] | None = None,  # of the memory's files
+    encoding: str = "utf-8",  # of the glossary's and the memory's files
+    forget: bool = False,
     versioned: bool = False,
     overwrite: bool = False,
-    verbose: bool | None = None,  # of Keras's `export`; there is nothing to print
+    verbose: bool | None = None,  # of Keras's `export`; progress is logged
 ) -> Path:
+    """A model that was opened from an export keeps that file's settings, glossary and memory."""
     from kerasnmt import backend
 
     if not backend.ON_TENSORFLOW:
@@ -56,8 +63,7 @@ def publish(
     if format not in _FORMATS:
         raise InputError(f"There is no format {format!r}. Choose tflite or saved_model.")
     is_tflite = _FORMATS[format] == "tflite"
-    quantize = quantize or ("int8" if is_tflite else "none")
-    if quantize not in ("int8", "float16", "none"):
+    if quantize not in (None, "int8", "float16", "none"):
         raise InputError(f"{argument('quantize')} must be int8, float16 or none, not {quantize!r}.")
     _check_ranges(beam=beam, max_bytes=max_bytes, n_best=n_best)
     if is_tflite:
@@ -65,31 +71,42 @@ def publish(
         if path.suffix.lower() != ".tflite":
             raise InputError(f"The file's name must end in .tflite, and {path} does not.")
     else:
-        _only_for("tflite", quantize=quantize != "none", max_bytes=max_bytes)
+        _only_for("tflite", quantize=quantize not in (None, "none"), max_bytes=max_bytes)
     if versioned:
         path, overwrite = next_version(path), False
     check_destination(path, is_file=is_tflite, overwrite=overwrite)
 
-    from kerasnmt.export.verification import verify
+    from kerasnmt.export.verification import verify, verify_stored_model
 
-    model = model.float32_copy()
-    info = model.info(int(beam or DEFAULT_BEAM))
+    earlier = getattr(model, "exported_as", None)
+    earlier = earlier or dataclasses.replace(model.info(), quantization="int8")
+    if forget:
+        earlier = dataclasses.replace(earlier, glossary={}, memory={})
+    info = dataclasses.replace(
+        model.info(int(beam or earlier.beam)),
+        quantization=(quantize or earlier.quantization) if is_tflite else "none",
+        max_source_bytes=int(max_bytes or earlier.max_source_bytes),
+        n_best=int(earlier.n_best if n_best is None else n_best),
+        card=updated_card(getattr(model, "card", {}), card),
+    )
     info = dataclasses.replace(
         info,
-        quantization=quantize,
-        max_source_bytes=int(max_bytes or info.max_source_bytes),
-        n_best=int(n_best or 0),
+        glossary=updated_glossary(earlier.glossary, glossary, info, encoding),
+        memory=updated_memory(earlier.memory, memory, info, columns, encoding),
     )
-    if glossary is not None:
-        if not isinstance(glossary, Mapping):
-            glossary = read_terms(Path(glossary), info, encoding)
-        info = dataclasses.replace(info, glossary=storable(glossary, info))
-        if not is_tflite:
-            log.warning("kerasnmt applies the glossary, but TensorFlow Serving itself does not.")
-    with atomically(path) as draft:
+    if (info.glossary or info.memory) and not is_tflite:
+        log.warning(
+            "kerasnmt applies the glossary and the memory, but TensorFlow Serving itself does not."
+        )
+    model = model.float32_copy()
+    model.card = info.card
+    with atomically(path) as draft, _rare_collections(), ProgressLine(10, at_once=True) as progress:
+        progress.show("Building the graph")
         with _full_disk_as_os_error():
             export = _write(model, draft, info, is_tflite)
-        verify(model, export)
+        verify(model, export, progress.show)
+        if is_tflite:
+            verify_stored_model(model, draft.read_bytes(), info.quantization)
         # Exporting takes a while, in which something else may have been put there.
         check_destination(path, is_file=is_tflite, overwrite=overwrite)
     return path
@@ -123,6 +140,17 @@ def _write(model: "Seq2Seq", path: Path, info: Info, is_tflite: bool) -> Engine:
 
     write_saved_model(model, path, info)
     return SavedModelEngine(path)
+
+
+@contextlib.contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Tracing makes millions of objects that stay, and the garbage collector walks them all."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextlib.contextmanager

@@ -9,6 +9,7 @@ import tensorflow as tf
 from sentencepiece import SentencePieceNormalizer, set_min_log_level
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
+from kerasnmt.engines.keras_model import n_best_beam
 from kerasnmt.engines.saved_model import (
     ALIGNED,
     INFO_FILE,
@@ -87,7 +88,7 @@ class _Service:
     def n_best(self, text: tf.Tensor) -> Outputs:
         """A wider beam could find another best than `translate`, so that one is found first."""
         count = self.info.n_best
-        width = max(self.info.beam, 2 * count)
+        width = n_best_beam(self.info.beam, count)
 
         def search(ids: tf.Tensor) -> Outputs:
             found = self.model.search(ids, width, finish_all=True)

@@ -8,7 +8,8 @@ from pathlib import Path
 import tensorflow as tf
 
 from kerasnmt.checksum import with_checksum
-from kerasnmt.export.flatbuffer import compact
+from kerasnmt.export import flatbuffer
+from kerasnmt.export.stored_model import StoredModel, add_stored_model
 from kerasnmt.export.tflite_graph import TextToText
 from kerasnmt.info import Info
 from kerasnmt.model import Seq2Seq
@@ -23,11 +24,15 @@ def write_tflite(model: Seq2Seq, path: Path, info: Info) -> None:
             folder, signature_keys=list(signatures)
         )
         converter.target_spec.supported_ops = [tf.lite.OpsSet.TFLITE_BUILTINS]
+        converter.exclude_conversion_metadata = True  # which it would parse the whole file to add
         if info.quantization == "float16":
             converter.optimizations = [tf.lite.Optimize.DEFAULT]
             converter.target_spec.supported_types = [tf.float16]
         converted = converter.convert()
-    path.write_bytes(with_checksum(compact(converted, int8=info.quantization == "int8")))
+    file = flatbuffer.unpack(converted)
+    flatbuffer.compact(file, int8=info.quantization == "int8")
+    add_stored_model(file, StoredModel.of(model), info.quantization)
+    path.write_bytes(with_checksum(flatbuffer.pack(file)))
 
 
 def _scratch_folder() -> tempfile.TemporaryDirectory[str]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import tensorflow as tf
 
+from kerasnmt.engines.keras_model import n_best_beam
 from kerasnmt.export.detokenizer import Detokenizer
 from kerasnmt.export.distinct import first_distinct
 from kerasnmt.export.static_search import each_row, search
@@ -93,7 +94,7 @@ class _Graphs:
         """A wider beam could find another best than `translate`, so that one is found first."""
         info, source = self._info, self._tokenize(text)
         best = self._one(source)
-        width = max(info.beam, 2 * info.n_best)
+        width = n_best_beam(info.beam, info.n_best)
         ids, lengths = source.ids[None], source.length[None]
         beam = search(self._model, ids, lengths, width, finish_all=True).hypotheses
         others = each_row(lambda row: self._detokenize(*row).text, (beam.ids[0], beam.lengths[0]))

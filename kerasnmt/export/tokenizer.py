@@ -10,6 +10,7 @@ import numpy as np
 import tensorflow as tf
 from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
+from kerasnmt.export.stored_model import SCORE_SCALE
 from kerasnmt.export.tables import Table, count_up_to
 from kerasnmt.export.trie import Trie
 from kerasnmt.export.utf8 import character_ends
@@ -17,8 +18,6 @@ from kerasnmt.info import Status
 from kerasnmt.text.normalize import SPACE_MARK, SPACES
 from kerasnmt.vocabulary.vocabulary import Vocabulary
 
-# Scores are stored as integers, because quantization would round a table of floats.
-_SCORE_SCALE = 1 << 22
 _UNKNOWN_PENALTY = 10.0  # SentencePiece scores an unknown character this far below any piece
 _IS_SPACE = Table([chr(byte) in SPACES for byte in range(256)])
 
@@ -41,11 +40,12 @@ class Tokenizer:
     def __init__(self, vocabulary: Vocabulary, max_bytes: int, max_pieces: int) -> None:
         self.max_bytes = max_bytes
         self.max_pieces = max_pieces
-        pieces = _pieces(vocabulary)
-        self._trie = Trie(list(pieces))
-        self._sizes = Table([len(piece) for piece in pieces])
-        self._ids = Table([id_ for id_, _ in pieces.values()])
-        self._scores = Table([round(score * _SCORE_SCALE) for _, score in pieces.values()])
+        pieces, scores = _pieces(vocabulary)
+        self._trie = Trie(pieces)
+        self._sizes = Table(vocabulary.source_sizes)
+        self._scores = Table(np.round(scores * SCORE_SCALE))
+        ids = list(vocabulary.source_ids)
+        self._ids = None if ids == list(range(len(ids))) else Table(ids)
 
     def __call__(self, text: tf.Tensor, max_pieces: int | None = None) -> Tokens:
         """Segment int32[N], for any static N up to `max_bytes`."""
@@ -57,8 +57,9 @@ class Tokenizer:
         starts = _follow(successors, count)
         stops = tf.gather(successors, starts)
         used = tf.cast(starts < size, tf.int32)
+        ids = tf.gather(pieces, starts)
         return Tokens(
-            ids=self._ids[tf.gather(pieces, starts)] * used,
+            ids=(self._ids[ids] if self._ids else ids) * used,
             ends=tf.gather(origins, stops - 1) * used,
             length=tf.reduce_sum(used),
             status=tf.where(stops[-1] < size, Status.SOURCE_TOO_LONG.value, status),
@@ -105,20 +106,22 @@ class Tokenizer:
         )
 
 
-def _pieces(vocabulary: Vocabulary) -> dict[bytes, tuple[int, float]]:
-    """The id and score of each piece, by its bytes."""
+def _pieces(vocabulary: Vocabulary) -> tuple[dict[bytes, int], np.ndarray]:
+    """The id in `source_proto` of each piece, by its bytes; and the score of each id."""
     kind = ModelProto.SentencePiece
     model = ModelProto.FromString(vocabulary.source_proto)
-    unknown = min(piece.score for piece in model.pieces) - _UNKNOWN_PENALTY
-    pieces: dict[bytes, tuple[int, float]] = {}
-    for piece, id_ in zip(model.pieces, vocabulary.source_ids, strict=True):
+    scores = np.array([piece.score for piece in model.pieces])
+    unknown = scores.min() - _UNKNOWN_PENALTY
+    ids: dict[bytes, int] = {}
+    for id_, piece in enumerate(model.pieces):
         if piece.type == kind.BYTE:
             # An unknown character is paid for once, at its first byte.
             byte = vocabulary.surfaces[id_]
-            pieces.setdefault(byte, (id_, 0.0 if b"\x80" <= byte < b"\xc0" else unknown))
+            ids.setdefault(byte, id_)
+            scores[id_] = 0.0 if b"\x80" <= byte < b"\xc0" else unknown
         elif piece.type in (kind.NORMAL, kind.USER_DEFINED):
-            pieces[piece.piece.replace(SPACE_MARK, " ").encode()] = id_, piece.score
-    return pieces
+            ids[piece.piece.replace(SPACE_MARK, " ").encode()] = id_
+    return ids, scores
 
 
 def _collapse_spaces(text: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:

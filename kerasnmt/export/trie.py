@@ -1,7 +1,7 @@
 """A double-array trie that is walked from every position of a text at once."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import defaultdict, deque
+from collections.abc import Mapping
 
 import numpy as np
 import tensorflow as tf
@@ -9,44 +9,45 @@ import tensorflow as tf
 from kerasnmt.export.tables import Table
 
 _FREE = 0xFF  # the label of a slot with no node; UTF-8 never has this byte
+_REACH = 1 << 14  # how far a base may lie before its node; leaves use the multiples of this
 
 
 class Trie:
-    """Distinct byte strings, among them every single byte. A key is known by its index.
+    """Byte strings, among them every single byte, each with its id.
 
     A node's child for a byte is in slot `base[node] + byte`, if that slot's label is the byte.
-    The label is proof enough because no two parents share a base. Leaves have base 0.
+    The label is proof enough because no two parents share a base. Leaves have one that no parent
+    has. A base is stored as its distance from the node, which fits in 16 bits.
     """
 
-    def __init__(self, keys: Sequence[bytes]) -> None:
+    def __init__(self, ids: Mapping[bytes, int]) -> None:
         children: dict[bytes, set[int]] = defaultdict(set)
-        for key in keys:
+        for key in ids:
             for depth, byte in enumerate(key):
                 children[key[:depth]].add(byte)
         bases = _pack(children)
 
-        size = max(bases.values()) + 256
-        base, label, longest = np.zeros(size, int), np.full(size, _FREE), np.zeros(size, int)
-        indices = {key: index for index, key in enumerate(keys)}
+        size = max(bases.values()) + 2 * 256
+        jump, label, longest = np.zeros(size, int), np.full(size, _FREE), np.zeros(size, int)
         longest_within = {b"": 0}
-        for parent in sorted(children):  # which puts a node before its children
+        for parent, base in bases.items():  # a node comes before its children
             for byte in children[parent]:
-                node, slot = parent + bytes([byte]), bases[parent] + byte
-                longest_within[node] = indices.get(node, longest_within[parent])
-                base[slot], label[slot] = bases.get(node, 0), byte
-                longest[slot] = longest_within[node]
+                node, slot = parent + bytes([byte]), base + byte
+                longest_within[node] = ids.get(node, longest_within[parent])
+                jump[slot] = bases.get(node, slot - slot % _REACH) - slot
+                label[slot], longest[slot] = byte, longest_within[node]
 
-        shorter = [longest_within[key[:-1] or key] for key in keys]
-        chain = [0] * len(keys)
-        for key in sorted(keys):
-            chain[indices[key]] = chain[shorter[indices[key]]] + 1
+        shorter, matches = np.zeros((2, max(ids.values()) + 1), int)
+        for key, id_ in sorted(ids.items()):
+            shorter[id_] = longest_within[key[:-1] or key]
+            matches[id_] = matches[shorter[id_]] + 1
 
-        self._root, self._most_matches = bases[b""], max(chain)
-        self._base, self._label = Table(base), Table(label)
+        self._root, self._most_matches = bases[b""], matches.max()
+        self._jump, self._label = Table(jump), Table(label)
         self._longest, self._shorter = Table(longest), Table(shorter)
 
     def matches(self, text: tf.Tensor) -> tf.Tensor:
-        """The keys that start at each position of a UTF-8 text int32[N], as int32[K, N].
+        """The ids of the keys that start at each position of UTF-8 text int32[N], as int32[K, N].
 
         They go from short to long; the shortest is repeated where there are fewer than K.
         """
@@ -54,7 +55,7 @@ class Trie:
 
         def step(nodes: tf.Tensor, cursors: tf.Tensor, _: tf.Tensor) -> tuple[tf.Tensor, ...]:
             following = tf.gather(terminated, cursors)
-            slots = self._base[nodes] + following
+            slots = nodes + self._jump[nodes] + following
             found = tf.equal(self._label[slots], following)
             cursors += tf.cast(found, tf.int32)
             return tf.where(found, slots, nodes), cursors, tf.reduce_any(found)
@@ -68,15 +69,21 @@ class Trie:
 
 
 def _pack(children: dict[bytes, set[int]]) -> dict[bytes, int]:
-    """Give each parent the lowest free base at which its children fit, large families first."""
+    """Give each parent the lowest free base at which its children fit, level by level."""
     bases = {}
     # Sets of numbers as the bits of an integer, so that one shift tries a byte at every base.
     used_bases, used_slots = 1, 0
-    for parent in sorted(children, key=lambda parent: -len(children[parent])):
-        blocked = used_bases
-        for byte in children[parent]:
-            blocked |= used_slots >> byte
-        base = bases[parent] = (blocked ^ (blocked + 1)).bit_length() - 1  # the lowest zero bit
+    waiting = deque([(b"", 0)])
+    while waiting:
+        parent, slot = waiting.popleft()
+        family, lowest = sorted(children[parent]), max(0, slot - _REACH)
+        used_bases |= 1 << (used_slots.bit_length() // _REACH + 1) * _REACH  # kept for leaves
+        blocked = used_bases >> lowest
+        for byte in family:
+            blocked |= used_slots >> (lowest + byte)
+        base = bases[parent] = lowest + (blocked ^ (blocked + 1)).bit_length() - 1  # the first zero
         used_bases |= 1 << base
-        used_slots |= sum(1 << byte for byte in children[parent]) << base
+        used_slots |= sum(1 << byte for byte in family) << base
+        members = ((parent + bytes([byte]), base + byte) for byte in family)
+        waiting.extend(member for member in members if member[0] in children)
     return bases

@@ -3,21 +3,25 @@
 Rounding tips near ties, and one tip can lead search far astray: seldom in a good model, and
 nearly always in an untrained one. So the export is held to a control, which is the model with its
 weights shaken by more than rounding moves them. It may differ from the model as often as that does.
+
+Long sentences take long, so a few of each kind are tried first. A kind is tried in full if the
+export differs on those more often than the control does.
 """
 
 import contextlib
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import keras
 import numpy as np
 
 from kerasnmt.engines.keras_model import KerasEngine
-from kerasnmt.engines.protocol import Engine
+from kerasnmt.engines.protocol import Engine, ranking
 from kerasnmt.export.differences import Ranking, differences, is_misspelled
 from kerasnmt.export.probes import GROUP_SIZE, probes
+from kerasnmt.export.stored_model import StoredModel, read_stored_model
 from kerasnmt.info import Info
 from kerasnmt.model import Seq2Seq
 
@@ -28,23 +32,69 @@ _TOLERANCES = {"none": 1e-3, "float16": 0.01, "int8": 0.05}
 _SHAKES = {"none": 1e-5, "float16": 2 / 2048, "int8": 2 / 127}
 _SPARE = GROUP_SIZE // 4  # differences in a group beyond the control's
 _ROUNDS = 3  # a fault shows again on fresh sentences, and bad luck does not
+_SHORT_PIECES, _LONG_PIECES = 32, 128  # a first try has 12 sentences up to there, then 4, then 2
+_N_BEST = "short sentences", "mixed sentences"
+_FILLER = list("abcdefghijklmnop")
+
+Groups = dict[str, list[str]]
 
 
 class VerificationError(RuntimeError):
     """An export does not translate as its model does. The fault is not the user's."""
 
 
-def verify(model: Seq2Seq, export: Engine) -> None:
+class _Fault(NamedTuple):
+    output: str
+    group: str
+    way: str
+
+    def __str__(self) -> str:
+        return f"its {self.output} for {self.group}, {self.way}"
+
+
+def verify(model: Seq2Seq, export: Engine, show: Callable[[str], None] = lambda line: None) -> None:
     """Judge each output of each signature on each kind of sentence by itself."""
     with keras.device("cpu"):  # a GPU's TF32 products are coarser than the tolerances
         reference = _Reference(model, export.info)
-        lasting: dict[str, str] = {}
-        for seed in range(_ROUNDS):
-            faults = dict(_faults(reference, export, probes(model.vocabulary, export.info, seed)))
-            lasting = {fault: faults[fault] for fault in faults if seed == 0 or fault in lasting}
-            if not lasting:
+        first_try = {name: _few(group, model) for name, group in _groups(model, export, 0).items()}
+        faults = dict(_faults(reference, export, first_try, show))
+        for seed in range(1, 1 + _ROUNDS):
+            if not faults:
                 return
-    raise _refusal(lasting)
+            groups = _groups(model, export, seed)
+            suspects = {fault.group: groups[fault.group] for fault in faults}
+            again = dict(_faults(reference, export, suspects, show))
+            # Few sentences may show a fault in only one of the outputs that it harms.
+            faults = {fault: again[fault] for fault in again if seed == 1 or fault in faults}
+    if faults:
+        raise _refusal({str(fault): example for fault, example in faults.items()})
+
+
+def verify_stored_model(model: Seq2Seq, content: bytes, quantization: str) -> None:
+    """The Keras model that a .tflite file holds may differ from this one only by rounding."""
+    ours, theirs = StoredModel.of(model), read_stored_model(content)
+    if theirs is None or theirs.config != ours.config:
+        raise _refusal({"its stored config and vocabulary": ""})
+    for weight, one, other in zip(model.weights, ours.weights, theirs.weights, strict=True):
+        # Each row's own scale may be folded into a matrix, so rounding is not the same throughout.
+        if np.abs(one - other).mean() > _SHAKES[quantization] * np.abs(one).max() + 1e-7:
+            raise _refusal({f"its stored weight {weight.path}": ""})
+
+
+def _groups(model: Seq2Seq, export: Engine, seed: int) -> Groups:
+    made = probes(model.vocabulary, export.info, seed)
+    groups = {f"sentences {name}": group for name, group in made.items()}
+    if export.info.n_best:  # Its beam is wide and slow, so it gets fewer sentences.
+        sentences = list(itertools.chain(*made.values()))
+        groups |= dict(zip(_N_BEST, [sentences[:GROUP_SIZE], sentences[:: len(made)]], strict=True))
+    return groups
+
+
+def _few(group: list[str], model: Seq2Seq) -> list[str]:
+    """The group's first and last, with more between them the shorter they are."""
+    pieces = max(len(model.vocabulary.encode_source(sentence)) for sentence in group)
+    count = len(group) if pieces <= _SHORT_PIECES else 4 if pieces <= _LONG_PIECES else 2
+    return [group[round(at)] for at in np.linspace(0, len(group) - 1, count)]
 
 
 class _Reference(KerasEngine):
@@ -61,13 +111,11 @@ class _Reference(KerasEngine):
         key = tuple(sentences), n, shaken
         if key not in self._known:
             with self._shaken(sentences) if shaken else contextlib.nullcontext():
-                found = [[best] for best, _ in self.search(sentences)]
-                beams = self._beams(sentences, max(self.info.beam, 2 * n), True) if n > 1 else []
-            for ranking, beam in zip(found, beams, strict=False):
-                for other, _ in beam:
-                    if len(ranking) < n and all(other.text != one.text for one in ranking):
-                        ranking.append(other)
-            self._known[key] = found
+                beams = self.runners_up(sentences, n) if n > 1 else [[]] * len(sentences)
+                self._known[key] = [
+                    ranking(best, (other for other, _ in beam), n)
+                    for (best, _), beam in zip(self.search(sentences), beams, strict=True)
+                ]
         return self._known[key]
 
     @contextlib.contextmanager
@@ -77,36 +125,33 @@ class _Reference(KerasEngine):
         for weight in self.model.trainable_weights:
             if weight.ndim > 1:
                 reach = _SHAKES[self.info.quantization] * np.abs(weight.numpy()).max()
-                weight.assign_add(rng.uniform(-reach, reach, weight.shape).astype("float32"))
+                weight.assign_add(reach * (2 * rng.random(weight.shape, np.float32) - 1))
         yield
         self.model.set_weights(kept)
 
 
 def _faults(
-    reference: _Reference, export: Any, groups: dict[str, list[str]]
-) -> Iterator[tuple[str, str]]:
+    reference: _Reference, export: Any, groups: Groups, show: Callable[[str], None]
+) -> Iterator[tuple[_Fault, str]]:
     """Each output that differs too often in a group, with an example."""
-    sentences = list(itertools.chain(*groups.values()))
     surfaces = set(reference.model.vocabulary.surfaces)
-    ways = {
-        "one at a time": [export.translate([sentence])[0] for sentence in sentences],
-        "in bulk": export.translate(sentences),  # for which a file has `translate_batch`
-    }
-    for way, results in ways.items():
-        found = dict(zip(sentences, results, strict=True))
-        for sentence, one in found.items():
-            if is_misspelled(one, surfaces):  # which no rounding explains
-                example = _example(sentence, reference.rankings([sentence], 1)[0], [one])
-                raise _refusal({f"its spelling of pieces, {way}": example})
-        for name, group in groups.items():
-            for output, example in _too_often(reference, group, [[found[s]] for s in group], 1):
-                yield f"its {output} for sentences {name}, {way}", example
-
-    if n := export.info.n_best:  # Its beam is wide and slow, so it gets fewer sentences.
-        mixed = sentences[:: len(groups)]
-        for name, group in (("short", sentences[:GROUP_SIZE]), ("mixed", mixed)):
-            for output, example in _too_often(reference, group, export.n_best(group, n), n):
-                yield f"its {output} for {name} sentences, in n_best", example
+    for number, (name, group) in enumerate(groups.items(), 1):
+        show(f"Checking {name} ({number} of {len(groups)})")
+        n = export.info.n_best if name in _N_BEST else 1
+        if name in _N_BEST:
+            ways = {"in n_best": export.n_best(group, n)}
+        else:
+            # A file has `translate_batch` for calls of many sentences.
+            bulk = export.translate([*group, *_FILLER])[: len(group)]
+            alone = [export.translate([sentence]) for sentence in group]
+            ways = {"one at a time": alone, "in bulk": [[found] for found in bulk]}
+        for way, results in ways.items():
+            for sentence, found in zip(group, results, strict=True):
+                if is_misspelled(found[0], surfaces):  # which no rounding explains
+                    example = _example(sentence, reference.rankings([sentence], n)[0], found)
+                    raise _refusal({f"its spelling of pieces, {way}": example})
+            for output, example in _too_often(reference, group, results, n):
+                yield _Fault(output, name, way), example
 
 
 def _too_often(
@@ -114,6 +159,7 @@ def _too_often(
 ) -> Iterator[tuple[str, str]]:
     expected = reference.rankings(group, n)
     tolerance = _TOLERANCES[reference.info.quantization]
+    spare = _SPARE if len(group) >= GROUP_SIZE else 0
 
     def places(results: list[Ranking]) -> dict[str, list[int]]:
         """For each output, the sentences in which it differs from the model's."""
@@ -124,9 +170,9 @@ def _too_often(
         return wrong
 
     for output, wrong in places(found).items():
-        if len(wrong) > _SPARE:
+        if len(wrong) > spare:
             excused = places(reference.rankings(group, n, shaken=True))[output]
-            if len(wrong) > _SPARE + len(excused):
+            if len(wrong) > spare + len(excused):
                 yield output, _example(group[wrong[0]], expected[wrong[0]], found[wrong[0]])
 
 
