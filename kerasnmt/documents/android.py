@@ -3,12 +3,17 @@
 import re
 from pathlib import Path
 
+from kerasnmt.documents import storage
 from kerasnmt.documents.filler import Entry, Filled, Filler
+from kerasnmt.documents.verification import Outline
 from kerasnmt.formats import android, xml
 from kerasnmt.formats.android import Key, Resource
 from kerasnmt.formats.plurals import forms_for
 from kerasnmt.formats.splicing import merged
 from kerasnmt.formats.xml import Element, Leaf
+
+# Names for what a program compares or stores, such as a ListPreference's entryValues.
+_KEY_NAME = re.compile(r"(?:^|_)(?:keys?|values?|ids?)(?:_|$)|[a-z](?:Keys?|Values?)$")
 
 
 def fill(text: str, filler: Filler) -> str:
@@ -25,15 +30,15 @@ def fill(text: str, filler: Filler) -> str:
     elif "tools:locale" in root.attributes:
         root.set("tools:locale", filler.target)
 
-    # A new file has all that its source has, and an existing one gains only translations.
-    chosen = dict(sources if filler.existing is None else existing)
+    chosen, elsewhere = dict(existing), _in_other_files(filler)
     work = []
     for key, resource in sources.items():
-        if not resource.items:
-            continue
         is_done = key in existing and not all(map(android.is_blank, existing[key].items))
-        if is_done or not (items := _items(resource, filler)):
+        if is_done or key in elsewhere or not (items := _items(resource, filler)):
             filler.report.kept += 1
+        elif _KEY_NAME.search(key[1]) and all(map(_is_identifier, items.values())):
+            reason = "its name says that a program compares or stores it"
+            filler.leave(resource.element.line, resource.element.text.strip(), reason)
         else:
             work.append((key, items))
     entries = [
@@ -41,10 +46,8 @@ def fill(text: str, filler: Filler) -> str:
         for key, items in work
     ]
     for (key, items), filled in zip(work, filler.fill(entries), strict=True):
-        if filled:
+        if filled:  # all else stays out, or it would hide the default language's
             chosen[key] = _filled(sources[key], items, filled, existing.get(key))
-        elif filler.existing is None:  # an empty string would hide the default language's
-            del chosen[key]
 
     order = [key for key in merged(sources, existing) if key in chosen]
     content = "".join(str(chosen[key]) for key in order)
@@ -55,14 +58,22 @@ def fill(text: str, filler: Filler) -> str:
             if name not in root.attributes and f"{name.removeprefix('xmlns:')}:" in content:
                 root.set(name, uri)
         _share_entities("".join(map(str, prologue)), document, root, content)
-    result = xml.declaring_utf8(str(document))
-    xml.parse(result, str(filler.out))
-    return result
+    return xml.declaring_utf8(str(document))
 
 
-def has_strings(text: str) -> bool:
+def outline(text: str, filler: Filler) -> Outline:
+    for key, resource in android.resources(_parse(text, filler.out, filler)[1])[0].items():
+        for at, item in enumerate(resource.items):
+            yield (
+                (key, item.get("quantity") or at),
+                [] if android.is_blank(item) else android.read(item)[0],
+            )
+
+
+def has_strings(text: str, path: Path) -> bool:
     """Whether a file of a folder is one to translate: layouts and colours are not."""
-    return "<resources" in text and re.search("<(string|plurals)", text) is not None
+    is_listed = "<resources" in text and re.search('<(string|plurals|array)|type="string"', text)
+    return bool(is_listed) and not android.is_never_translated(path)
 
 
 def _parse(text: str, path: Path, filler: Filler) -> tuple[Element, Element]:
@@ -76,6 +87,21 @@ def _parse(text: str, path: Path, filler: Filler) -> tuple[Element, Element]:
 
 def _language(path: Path, root: Element | None = None) -> str:
     return android.locale_of(path.absolute()) or (root.get("tools:locale") if root else "")
+
+
+def _in_other_files(filler: Filler) -> set[Key]:
+    """Android refuses a string that two files of a folder have."""
+    found: set[Key] = set()
+    if android.locale_of(filler.out.absolute()):
+        for path in filler.out.parent.glob("*.xml"):
+            if path.name != filler.out.name:
+                root = xml.parse(storage.read(path, "utf-8").text, str(path))[1]
+                found.update(android.resources(root)[0])
+    return found
+
+
+def _is_identifier(item: Element) -> bool:
+    return re.fullmatch(r"[a-z0-9_.-][\w.-]*|[A-Z_]+", item.text.strip(), re.ASCII) is not None
 
 
 def _share_entities(prologue: str, document: Element, root: Element, content: str) -> None:

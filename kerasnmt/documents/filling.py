@@ -1,20 +1,22 @@
 """`translate_file`: a file or a folder in, and its translation out."""
 
+import contextlib
 import functools
 import importlib
 import logging
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from kerasnmt.atomic import atomically
 from kerasnmt.corpus.reading import read_paths
 from kerasnmt.corpus.units import Request
-from kerasnmt.documents import storage
+from kerasnmt.documents import folders, storage
 from kerasnmt.documents.filler import Filler
 from kerasnmt.documents.memory import Memory
 from kerasnmt.documents.report import FileReport
+from kerasnmt.documents.verification import check_kept, fill_verified
 from kerasnmt.errors import InputError, argument
 from kerasnmt.extras import require
 from kerasnmt.formats.encodings import is_encoding
@@ -37,7 +39,8 @@ _FORMATS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     ".txt": "plain",
 }
-_ONE_LANGUAGE = ("android", "messages")
+_BILINGUAL = ("po", "xliff")
+_CATALOGS = (*_BILINGUAL, "android", "messages")
 
 
 def translate_file(
@@ -58,8 +61,8 @@ def translate_file(
         out: The file to write, or the folder that will mirror `file`.
         memory: Corpora whose translations are reused wherever a source is exactly the same.
         min_confidence: An entry with a sentence below this is left for a person.
-        overwrite: Whether files that exist may be written, `file` among them. Android's and JSON
-            messages that are there already are kept.
+        overwrite: Whether files that exist may be written. A catalog keeps its translations and
+            gains what it lacks. A document is replaced only if it is `out` itself.
         encoding: That of files which state none. What is written is UTF-8.
 
     Returns:
@@ -75,27 +78,38 @@ def translate_file(
         raise InputError(
             f"{file} is a {kind} and {out} is not. Name a {kind} as {argument('out')}."
         )
-    pairs = list(_mirror(file, out)) if file.is_dir() else [(file, out)]
-    if not any(source.suffix.lower() in _FORMATS for source, _ in pairs):
+    report = FileReport()
+    pairs = list(folders.mirror(file, out, report)) if file.is_dir() else [(file, out)]
+    if not (report.failures or any(source.suffix.lower() in _FORMATS for source, _ in pairs)):
         raise InputError(
             f"{file}: {'holds no file' if file.is_dir() else 'is not'} of a kind that can be "
             f"translated: {' '.join(_FORMATS)}."
         )
     if not file.is_dir():
         _check_destination(file, out, overwrite)
+    fingerprints = {}  # taken first, so that any change from now on shows
+    for source, target in pairs:
+        with contextlib.suppress(InputError):  # it is reported when its turn comes
+            is_known = source.suffix.lower() in _FORMATS
+            fingerprints[target] = storage.fingerprint(target) if is_known else None
 
     translator = model if isinstance(model, Translator) else load(model)
     if min_confidence is not None:
         translator.translate([], min_confidence=min_confidence)  # refuses what it cannot judge
     remembered = _read_memory(memory, translator, encoding)
-    report = FileReport()
     with ProgressLine(10) as line:
         for number, (source, target) in enumerate(pairs, 1):
             where = f"{source} ({number} of {len(pairs)})" if file.is_dir() else str(source)
             filler = Filler(translator, source, target, None, encoding, remembered, min_confidence)
             filler.progress = functools.partial(_show, line.show, where)
             try:
-                _fill(filler, overwrite, in_folder=file.is_dir())
+                if file.is_dir() and folders.is_among_sources(target, file, out):
+                    raise InputError(
+                        f"{target}: is inside the input, so {source} was not translated into it. "
+                        "Write to another folder."
+                    )
+                if reason := _fill(filler, overwrite, file.is_dir(), fingerprints.get(target)):
+                    report.skipped[source] = reason
             except InputError as error:
                 if not file.is_dir():
                     raise
@@ -112,20 +126,6 @@ def _show(show: Callable[[str], None], where: str, done: int, total: int) -> Non
     show(f"{where}: {done:,} of {total:,} entries")
 
 
-def _mirror(folder: Path, out: Path) -> Iterator[tuple[Path, Path]]:
-    """Every file that is not hidden, with its place in `out`, which may lie inside the folder."""
-    for parent, folders, names in os.walk(folder):
-        inner = (one for one in folders if Path(parent, one).resolve() != out.resolve())
-        folders[:] = sorted(one for one in inner if not one.startswith("."))
-        for name in sorted(one for one in names if not one.startswith(".")):
-            source = Path(parent, name)
-            target = out / source.relative_to(folder)
-            if source.suffix.lower() == ".pot" and not source.with_suffix(".po").exists():
-                target = target.with_suffix(".po")
-            if source.is_file():
-                yield source, target
-
-
 def _check_destination(source: Path, target: Path, overwrite: bool) -> None:
     kind = _FORMATS[source.suffix.lower()]
     other = _FORMATS.get(target.suffix.lower(), kind)
@@ -138,38 +138,59 @@ def _check_destination(source: Path, target: Path, overwrite: bool) -> None:
     allow = argument("overwrite", True)
     if target.samefile(source):
         raise InputError(f"{target}: is the input. To change it in place, give {allow}.")
-    if kind in _ONE_LANGUAGE:
+    if kind in _CATALOGS:
         raise InputError(f"{target}: exists. To add the entries that it lacks, give {allow}.")
     raise InputError(f"{target}: exists. To replace it and all that it holds, give {allow}.")
 
 
-def _fill(filler: Filler, overwrite: bool, in_folder: bool) -> None:
-    kind = _FORMATS.get(filler.path.suffix.lower())
-    if kind is None:
-        return _copy(filler.path, filler.out)
-    stored = storage.read(filler.path, filler.encoding)
+def _fill(filler: Filler, overwrite: bool, in_folder: bool, fingerprint: bytes | None) -> str:
+    """Translate one file, or else return what became of it and why."""
+    source, out = filler.path, filler.out
+    if (kind := _FORMATS.get(source.suffix.lower())) is None:
+        return _copy(source, out, "of no kind that is translated")
+    if folders.is_named_for_programs(source):
+        return _copy(source, out, "for programs")
+    stored = storage.read(source, filler.encoding)
+    if in_folder and folders.is_for_programs(source, stored.text, filler.translator.info.source):
+        return _copy(source, out, "settings or data, by the look of it")
     if kind == "android" and "<xliff " in stored.text and "<resources" not in stored.text:
         kind = "xliff"
     if kind == "markdown":
         require("files", "markdown_it", "mdit_py_plugins")
     module = importlib.import_module(f"kerasnmt.documents.{kind}")
-    if in_folder and kind == "android" and not module.has_strings(stored.text):
-        # A copy of colours or sizes in a language's folder would hide later changes to them.
-        return None if "<resources" in stored.text else _copy(filler.path, filler.out)
-    _check_destination(filler.path, filler.out, overwrite)
-    model = stored
-    if kind in _ONE_LANGUAGE and filler.out.exists():
-        existing = storage.read(filler.out, "utf-8")
+    if in_folder and kind == "android" and not module.has_strings(stored.text, source):
+        if "<resources" in stored.text:  # a copy in a language's folder would hide later changes
+            return "skipped, as it has no string to translate"
+        return _copy(source, out, "XML of no kind that is translated")
+
+    if fingerprint or not out.is_file():  # one that has appeared since is refused below
+        _check_destination(source, out, overwrite)
+    in_place = out.exists() and out.samefile(source)
+    base = stored
+    if fingerprint and not in_place and (kind in _CATALOGS or in_folder):
+        existing = storage.read(out, filler.encoding if kind in _BILINGUAL else "utf-8")
+        if existing.text.strip() and kind not in _CATALOGS:
+            return "skipped, as its translation exists: delete that to translate it again"
         if existing.text.strip():
-            model, filler.existing = existing, existing.text
-    model.write(module.fill(stored.text, filler), filler.out)
+            base, filler.existing = existing, existing.text
+    elif in_place and kind in _CATALOGS and kind not in _BILINGUAL:
+        filler.existing = stored.text
+    text = fill_verified(module.fill, module.outline, stored.text, filler)
+    if filler.existing is not None:
+        check_kept(module.outline, filler.existing, text, filler)
+    elif kind in _BILINGUAL:
+        check_kept(module.outline, stored.text, text, filler)
+    storage.write(base.encoded(text), out, source, fingerprint)
+    return ""
 
 
-def _copy(source: Path, target: Path) -> None:
-    """Pictures and the like. One that is there may have been translated, so it stays."""
-    if not target.exists():
-        with atomically(target) as draft:
-            shutil.copy(source, draft)
+def _copy(source: Path, target: Path, what: str) -> str:
+    """A picture that is there may have been translated, so it stays."""
+    if target.exists():
+        return f"skipped, as it is {what}"
+    with storage.reading(source), source.open("rb"), atomically(target) as draft:
+        shutil.copy(source, draft)
+    return f"copied, as it is {what}"
 
 
 def _read_memory(
@@ -180,6 +201,6 @@ def _read_memory(
         return Memory()
     request = Request(translator.info.source, translator.info.target, encoding=encoding)
     units = read_paths([Path(path).expanduser() for path in named], request)
-    if not (memory := Memory(units, translator.info.target)):
+    if not (memory := Memory(units)):
         log.warning("%s holds no finished translation.", argument("memory"))
     return memory

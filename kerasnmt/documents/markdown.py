@@ -1,5 +1,6 @@
 """Markdown, as GitHub reads it."""
 
+import collections
 import functools
 import itertools
 import re
@@ -16,19 +17,24 @@ from kerasnmt.documents import html, markdown_inline
 from kerasnmt.documents.filler import Entry, Filler
 from kerasnmt.documents.layout import lay_out
 from kerasnmt.documents.markdown_inline import Link
+from kerasnmt.documents.verification import Outline
+from kerasnmt.formats import markdown
 from kerasnmt.formats.phrases import Code, Phrase, codes_of, has_words, is_same, written
 from kerasnmt.formats.splicing import Edit, line_starts, spliced
 
 _FRONT_MATTER = re.compile(
-    r"\A(---|\+\+\+)[ \t]*\n(?=\S).*?^(?:\1|\.\.\.)[ \t]*$", re.DOTALL | re.M
+    r"\A\s*+(?:(---|\+\+\+)[ \t]*\n(?=\S|\s*+[\w#\"'\[-][^\n]*[:=\]]).*?^(?:\1|\.\.\.)"
+    r'|\{\s*".*?^\})[ \t]*$',
+    re.DOTALL | re.MULTILINE,
 )
 # What other tools read at the edges of a paragraph: a task's box, an alert, a container, an id.
-_HEAD = re.compile(r"\[[ xX]\] |\[![A-Za-z]+\][+-]?\s*|(?::::+|!!!|\?\?\?).*\n?|\[TOC\]$")
+_HEAD = re.compile(r"\[[ xX]\] |\[![A-Za-z]+\][+-]?\s*|:::+.*\n?|\[TOC\]$")
 _TAIL = re.compile(r"\n[ \t]*:::+\Z|\s?\{[#:.][^{}]*\}\Z")
 _TITLE = re.compile(r"""\s(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')\s*\)\Z""")
 # A line that starts with a letter starts no other block.
 _SAFE_BREAK = regex.compile(r"(?<=[^\s\\]) (?=\p{L})")
 _BLOCK_START = re.compile(r"\A(\d*)([^\w\s\\\[`<!*~&]|(?<=\A)[*~](?=[\s*~]|\Z))")
+_NOT_PROSE = ("fence", "code_block", "math_block", "statement", "container_open")
 
 
 @dataclass
@@ -46,9 +52,13 @@ class _Inline:
 
 
 def fill(text: str, filler: Filler) -> str:
-    parser, env = markdown_inline.parser(), dict[str, Any]()
-    blank = _FRONT_MATTER.sub(lambda found: re.sub("[^\n]", " ", found[0]), text)
-    tokens = parser.parse(blank, env)
+    parser, env = markdown.parser(), dict[str, Any]()
+    tokens = _parse(text, parser, env)
+    if any(token.level >= markdown.DEEPEST - 1 for token in tokens):
+        line = max(token.map[0] for token in tokens if token.map) + 1
+        raise filler.malformed(line, f"is nested past the limit of {markdown.DEEPEST} blocks.")
+    filler.report.kept += sum(token.type in _NOT_PROSE for token in tokens)
+    filler.report.kept += _FRONT_MATTER.match(text) is not None
     edits = list(_html_edits(text, tokens, filler))
     inlines = list(_inlines(text, tokens, parser, env))
     before = [written(inline.phrase) for inline in inlines]
@@ -67,6 +77,27 @@ def fill(text: str, filler: Filler) -> str:
         if written(phrase) != old and (new := _write(phrase, inline, parser, env)):
             edits.append((inline.start, inline.end, _placed(new, inline)))
     return spliced(text, edits)
+
+
+def outline(text: str, filler: Filler) -> Outline:
+    for token in _parse(text, markdown.parser(), {}):
+        if token.type == "html_block":
+            yield from html.outline(token.content, filler)
+        pieces: Phrase = []
+        for one in token.children or ():
+            if one.type in ("text", "text_special", "softbreak"):
+                pieces.append(one.content or " ")
+            elif one.type == "html_inline":
+                pieces += [Code(str(key)) for key, _ in html.outline(one.content, filler)]
+            else:
+                detail = one.attrs.get("href") or one.attrs.get("src") or one.content
+                pieces.append(Code(f"{one.type} {detail}"))
+        yield (token.type, token.level, token.content * (token.type in _NOT_PROSE)), pieces
+
+
+def _parse(text: str, parser: MarkdownIt, env: dict[str, Any]) -> list[Token]:
+    blank = _FRONT_MATTER.sub(lambda found: re.sub("[^\n]", " ", found[0]), text)
+    return parser.parse(blank, env)
 
 
 def _html_edits(text: str, tokens: Sequence[Token], filler: Filler) -> Iterator[Edit]:
@@ -129,7 +160,7 @@ def _fill_codes(inlines: Sequence[_Inline], filler: Filler) -> None:
         for code in codes_of(inline.phrase):
             if not isinstance(code, Link):
                 if re.match(r"<\w+\s", code.raw):
-                    code.raw = html.fill_attributes(code.raw, filler, inline.line)
+                    code.raw = html.fill_tag(code.raw, filler, inline.line)
                 continue
             places = []  # the later first, so that the other stays where it is
             if title := _TITLE.search(code.raw):
@@ -174,7 +205,7 @@ def _may_change(code: Code) -> bool:
 
 
 def _is_paragraph(text: str, parser: MarkdownIt, env: Any) -> bool:
-    tokens = parser.parse(text, {"references": dict(env.get("references", {}))})
+    tokens = parser.parse(text, {"references": collections.ChainMap({}, env.get("references", {}))})
     return [token.tag for token in tokens] == ["p", "", "p"] and tokens[1].content == text
 
 

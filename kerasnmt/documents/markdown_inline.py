@@ -1,19 +1,13 @@
 """From a line of Markdown to a phrase, and back to Markdown that has the same marks."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from markdown_it import MarkdownIt, rules_inline
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
-from mdit_py_plugins.dollarmath import dollarmath_plugin
-from mdit_py_plugins.footnote import footnote_plugin
 
 from kerasnmt.formats import html
 from kerasnmt.formats.phrases import Code, Phrase, Role, joined, partners, respelling, written
-
-Rule = Callable[[StateInline, bool], bool]
 
 _ESCAPES = {char: "\\" + char for char in "\\`*_[]<>&~$#!"}
 _EMPHASES = ("em", "strong", "s")
@@ -28,36 +22,6 @@ class Link(Code):
     """The end of a link, or a whole image. `raw` changes when its own texts are translated."""
 
     alt: str = ""
-
-
-def parser() -> MarkdownIt:
-    """GitHub's Markdown, with tokens that say how they were written."""
-    markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
-    markdown.use(footnote_plugin, inline=False, move_to_end=False, always_match_refs=True)
-    markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
-    markdown.disable("text_join")
-    for name, rule in (
-        ("backticks", rules_inline.backtick),
-        ("link", rules_inline.link),
-        ("image", rules_inline.image),
-        ("autolink", rules_inline.autolink),
-    ):
-        markdown.inline.ruler.at(name, _remembering(rule))
-    return markdown
-
-
-def _remembering(rule: Rule) -> Rule:
-    def remember(state: StateInline, silent: bool) -> bool:
-        start, count = state.pos, len(state.tokens)
-        found = rule(state, silent)
-        if found and len(state.tokens) > count:
-            meta = state.tokens[-1].meta
-            meta["raw"] = state.src[start : state.pos]
-            if rule is rules_inline.link:
-                meta["label_end"] = state.md.helpers.parseLinkLabel(state, start, True) - start
-        return found
-
-    return remember
 
 
 def read(tokens: Sequence[Token]) -> tuple[Phrase, dict[str, str]]:
@@ -107,7 +71,13 @@ def _pieces(tokens: Sequence[Token]) -> Iterator[str | Code]:
         elif token.type == "html_inline":
             tag = html.tokens(token.content)[0]
             opens = tag.is_verbatim and not tag.is_void
-            yield Code(tag.raw, Role.OPEN, tag.name) if opens else html.code_for([tag])
+            yield (
+                Code(tag.raw, Role.OPEN, tag.name)
+                if opens
+                else html.Node([tag], tag.is_verbatim, False).code
+            )
+        elif token.type == "template":
+            yield Code(token.content, token.meta["role"])
         elif token.type == "footnote_ref":
             yield Code(f"[^{token.meta['label']}]")
         else:

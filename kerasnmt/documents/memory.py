@@ -7,32 +7,39 @@ from collections.abc import Iterable
 
 from kerasnmt.corpus.units import Unit
 from kerasnmt.documents.carrying import Unusable, check
-from kerasnmt.documents.icu import Choice, with_choices
-from kerasnmt.formats.phrases import Code, Phrase, codes_of, joined, placeholders_of
+from kerasnmt.documents.icu import Choice, arguments_of, with_choices
+from kerasnmt.formats.phrases import Code, Phrase, codes_of, joined
 
 
 class Memory:
-    def __init__(self, units: Iterable[Unit] = (), language: str = "") -> None:
-        self._language = language
-        self._targets: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    def __init__(self, units: Iterable[Unit] = ()) -> None:
+        self._targets: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
         for unit in units:
             if not unit.skipped and unit.source.strip() and unit.target.strip():
-                self._targets[_key(unit.source)][unit.target.strip()] += 1
+                self._targets[_key(unit.source)][unit.target.strip(), unit.context] += 1
 
     def __len__(self) -> int:
         return len(self._targets)
 
-    def find(self, phrase: Phrase) -> Phrase | None:
-        """The commonest translation that has the phrase's own placeholders and codes."""
+    def find(self, phrase: Phrase, context: str = "") -> Phrase | None:
+        """The commonest translation that has the phrase's own placeholders and codes.
+
+        One with the same context comes first, and then one with none.
+        """
         text = "".join(map(_shown, phrase))
         if not (targets := self._targets.get(_key(text))):
             return None
         before, _, after = text.partition(text.strip())
-        for target, _ in targets.most_common():
+        has_choice = any(isinstance(piece, Choice) for piece in with_choices(phrase, ""))
+        for target, _ in sorted(
+            targets, key=lambda one: (one[1] != context, bool(one[1]), -targets[one])
+        ):
+            if "\n" not in text.strip():  # a line break may end a cue, a cell or a heading
+                target = " ".join(filter(None, map(str.strip, target.splitlines())))
             if re.search("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", target):
                 continue
-            if choices := self._choices(phrase):  # another language has other branches
-                if not codes_of(phrase) and self._choices([target]) == choices:
+            if has_choice:  # another language has other branches
+                if not codes_of(phrase) and arguments_of([target]) == arguments_of(phrase):
                     return [before + target + after]
                 continue
             found = _with_codes(before + target + after, codes_of(phrase))
@@ -42,21 +49,6 @@ class Memory:
                 continue
             return found
         return None
-
-    def _choices(self, phrase: Phrase) -> set[str]:
-        """The arguments of an ICU message, at any depth; none for any other phrase."""
-        pieces = with_choices(phrase, self._language)
-        has_choice = any(isinstance(piece, Choice) for piece in pieces)
-        return _arguments(pieces) if has_choice else set()
-
-
-def _arguments(phrase: Phrase) -> set[str]:
-    found = set(placeholders_of(phrase))
-    for code in codes_of(phrase):
-        found.add("".join(code.raw.split()))
-        for branch in code.branches if isinstance(code, Choice) else ():
-            found |= _arguments(branch.phrase)
-    return found
 
 
 def _with_codes(text: str, codes: list[Code]) -> Phrase:

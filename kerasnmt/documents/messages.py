@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from rapidfuzz import fuzz
+
 from kerasnmt.documents.filler import Entry, Filler
+from kerasnmt.documents.verification import Outline
 from kerasnmt.formats import messages
 from kerasnmt.formats.messages import Member
-from kerasnmt.formats.phrases import Phrase, written
-from kerasnmt.formats.plurals import CATEGORIES, forms_for
+from kerasnmt.formats.phrases import Phrase, placeholders_of, written
+from kerasnmt.formats.plurals import CATEGORIES, categories_of, forms_for
 from kerasnmt.formats.splicing import merged
 
 _PLURAL_KEY = re.compile(rf"(.*_|)({'|'.join(CATEGORIES)})")
@@ -27,7 +30,9 @@ def fill(text: str, filler: Filler) -> str:
     work = list(_wanted(source, existing, filler))
     keys = list(source.members)
     entries = [Entry(one[0].line, [[str(text.value)] for text in one]) for _, _, one in work]
-    for (parent, key, strings), filled in zip(work, filler.fill(entries), strict=True):
+    for (parent, key, strings), filled in zip(
+        work, filler.fill(entries, flutter=is_arb), strict=True
+    ):
         if not filled:  # an empty string would hide the default language's
             del parent.members[key]
             parent.members.pop(f"@{key}", None)
@@ -40,6 +45,11 @@ def fill(text: str, filler: Filler) -> str:
         order = merged((name for key in keys for name in (key, f"@{key}")), keys)
         source.members = {key: source.members[key] for key in order if key in source.members}
     return str(_merge(source, existing))
+
+
+def outline(text: str, filler: Filler) -> Outline:
+    for key, string in messages.strings(_parse(text, filler.out, filler)):
+        yield key, [str(string.value)]
 
 
 def _parse(text: str, path: Path, filler: Filler) -> Member:
@@ -64,7 +74,7 @@ def _wanted(
     source: Member, existing: Member | None, filler: Filler
 ) -> Iterator[tuple[Member, str, list[Member]]]:
     """Each member to translate, with its parent and its strings. One that `existing` has is cut."""
-    _add_plural_keys(source, filler.target)
+    _add_plural_keys(source, filler)
     for key, member in list(source.members.items()):
         old = existing.members.get(key) if existing else None
         if key.startswith(messages.SHADOWED):
@@ -94,27 +104,35 @@ def _has_content(member: Member) -> bool:
     return any(_strings(member)) or not isinstance(member.value, str | dict | list | None)
 
 
-def _add_plural_keys(group: Member, language: str) -> None:
-    """i18next has a key for each form, such as `file_one` and `file_other`."""
+def _add_plural_keys(group: Member, filler: Filler) -> None:
+    """i18next has a key for each form, such as `file_one` and `file_other`. No key is removed."""
     families: dict[str, dict[str, Member]] = {}
     for key, member in group.members.items():
         if (found := _PLURAL_KEY.fullmatch(key)) and isinstance(member.value, str):
             families.setdefault(found[1], {})[found[2]] = member
-    # A lone "gender_other" is no plural.
-    families = {stem: one for stem, one in families.items() if {"one", "other"} <= one.keys()}
-    members = {}
+    members: dict[str, Member] = {}
     for key, member in group.members.items():
+        members.setdefault(key, member)
         found = _PLURAL_KEY.fullmatch(key)
-        if not found or found[2] not in families.get(found[1], ()) or found[2] == "zero":
-            members[key] = member
-        elif found[2] == "other":
-            stem, forms = found[1], families[found[1]]
+        if found and found[2] == "other" and "other" in (forms := families.get(found[1], {})):
+            stem, ordinal = found[1], found[1].endswith("_ordinal_")
             phrases: dict[str, Phrase] = {name: [str(one.value)] for name, one in forms.items()}
-            chosen = forms_for(language, phrases, ordinal=stem.endswith("_ordinal_"))
-            for category, name in chosen.items():
-                new = dataclasses.replace(forms[name], lead=forms.get(category, member).lead)
-                members[stem + category] = new if name == category else new.under(stem + category)
+            if _is_plural(phrases, categories_of(filler.translator.info.source, ordinal=ordinal)):
+                del members[key]  # it comes last
+                for category, name in forms_for(filler.target, phrases, ordinal=ordinal).items():
+                    new = dataclasses.replace(forms[name], lead=forms.get(category, member).lead)
+                    members[stem + category] = (
+                        new if name == category else new.under(stem + category)
+                    )
     group.members = members
+
+
+def _is_plural(forms: dict[str, Phrase], categories: set[str]) -> bool:
+    """`step_one`, `step_two` and `gender_other` are no plurals, as their keys or texts show."""
+    if not categories & {"one"} <= forms.keys() <= {"zero", *categories}:
+        return False
+    is_alike = fuzz.partial_ratio(written(forms.get("one", [])), written(forms["other"])) > 70
+    return is_alike or bool(placeholders_of(forms["other"]))
 
 
 def _mark(root: Member, key: str, note: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from kerasnmt.documents.filler import Entry, Filler
 from kerasnmt.documents.layout import lay_out
+from kerasnmt.documents.verification import Outline
 from kerasnmt.formats.phrases import has_words, written
 from kerasnmt.formats.splicing import line_finder, spliced
 
@@ -24,6 +25,10 @@ def fill(text: str, filler: Filler) -> str:
             spans[-1] = spans[-1][0], lines[-1].end()
             edits += [(*span, written(part)) for span, part in zip(spans, parts, strict=True)]
     return spliced(text, edits)
+
+
+def outline(text: str, filler: Filler) -> Outline:
+    return (("", [block]) for block in re.split(r"\n\s*\n", text))
 
 
 def _joined(lines: list[re.Match[str]]) -> str:

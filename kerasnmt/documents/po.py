@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from kerasnmt.documents.filler import Entry, Filler
+from kerasnmt.documents.verification import Outline
 from kerasnmt.formats import po
 from kerasnmt.formats.phrases import Phrase, written
 from kerasnmt.formats.plurals import GETTEXT_RULE, gettext_rule, numbers_by_form, same_arguments
@@ -16,10 +17,12 @@ _PRINTF_FLAG = re.compile("(?:c|objc|python|php|perl|javascript)-format")
 
 
 def fill(text: str, filler: Filler) -> str:
+    if filler.existing is not None:
+        text, filler.path = _merged(text, filler.existing, filler), filler.out
     messages = [one for one in po.parse(text, str(filler.path)) if not one.is_obsolete]
     header = next((one for one in messages if one.is_header), None)
     fields = po.header_fields(messages)
-    filler.check_languages(fields.get("x-source-language", ""), fields.get("language", ""))
+    _check_languages(messages, filler)
 
     changes = {}
     if not identify(fields.get("language", "")):
@@ -45,7 +48,9 @@ def fill(text: str, filler: Filler) -> str:
         wanted = [source for source, old in zip(sources, present, strict=True) if not old]
         work.append((message, present))
         accepts = _format_check(wanted, message.flags)
-        entries.append(Entry(message.line, [[source] for source in wanted], accepts))
+        entries.append(
+            Entry(message.line, [[source] for source in wanted], accepts, message.context)
+        )
 
     edits = [_header_edit(header, changes)] if changes else []
     underscores = _uses_underscores([one.originals[0] for one in messages])
@@ -59,6 +64,39 @@ def fill(text: str, filler: Filler) -> str:
     return spliced(text, edits)
 
 
+def outline(text: str, filler: Filler) -> Outline:
+    for message in po.parse(text, str(filler.out)):
+        for form, translation in enumerate(() if message.is_header else message.translations):
+            yield (message.context, message.originals, form), [translation]
+
+
+def _check_languages(messages: list[po.Message], filler: Filler) -> None:
+    fields = po.header_fields(messages)
+    filler.check_languages(fields.get("x-source-language", ""), fields.get("language", ""))
+
+
+def _merged(text: str, existing: str, filler: Filler) -> str:
+    """`existing`, with the entries and the translations of `text` that it lacks."""
+    messages = [one for one in po.parse(text, str(filler.path)) if not one.is_obsolete]
+    _check_languages(messages, filler)
+    olds = sorted(po.parse(existing, str(filler.out)), key=lambda one: not one.is_obsolete)
+    by_key = {old.key: old for old in olds}
+    edits, added = [], []
+    for new in (one for one in messages if not one.is_header):
+        old, written_new = by_key.get(new.key), text[slice(*new.span)]
+        if old is None:
+            added.append(written_new)
+        elif old.is_obsolete:  # gettext refuses a msgid that is there twice
+            revived = re.sub(r"(?m)^#~ *(?!\|)|(?<=^#)~", "", existing[slice(*old.span)])
+            edits.append((*old.span, revived))
+        elif not any(old.translations) and any(new.translations):
+            notes = re.findall(r"(?m)^# .*\n", existing[slice(*old.comments)])
+            own = "".join(note for note in notes if note not in written_new)
+            edits.append((*old.span, own + written_new))
+    text = spliced(existing, edits)
+    return "\n\n".join([text.removesuffix("\n"), *added]) + "\n" if added else text
+
+
 def _uses_underscores(sources: Sequence[str]) -> bool:
     """Whether a catalog marks its accelerators as GTK does, in "_Open" and "Save _As"."""
     count = sum(re.fullmatch(r"(?:[^_]* )?_[^\W\d_][^_]*", one) is not None for one in sources)
@@ -70,7 +108,9 @@ def _sources(originals: Sequence[str], numbers: list[list[int]]) -> list[str]:
         return list(originals)
     one, many = originals
     counts = len(numbers) > 1 and same_arguments([one], [many])
-    return [one if served == [1] or (1 in served and counts) else many for served in numbers]
+    return [
+        one if served in ([1], [0, 1]) or (1 in served and counts) else many for served in numbers
+    ]
 
 
 def _format_check(sources: list[str], flags: Sequence[str]) -> Callable[[list[Phrase]], bool]:

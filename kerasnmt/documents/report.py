@@ -16,6 +16,8 @@ class Outcome:
         source, text: It and its translation, with a line for each plural form. `text` is empty
             if the entry was left, and `reason` then says why.
         confidence: The least of its sentences'; None if it was reused or the model gives none.
+        missing: The source's words that nothing translated.
+        doubtful: Whether it was written though a word is missing or its confidence is low.
     """
 
     file: Path
@@ -25,6 +27,8 @@ class Outcome:
     text: str = ""
     confidence: float | None = None
     reason: str = ""
+    missing: tuple[str, ...] = ()
+    doubtful: bool = False
 
 
 @dataclass
@@ -35,11 +39,13 @@ class FileReport:
         kept: How many entries had a translation already, or are not to be translated.
         entries: All others, in order.
         failures: For each file of a folder that was not written, the error's message.
+        skipped: For each other file or folder that was not translated, what became of it and why.
     """
 
     kept: int = 0
     entries: list[Outcome] = field(default_factory=list)
     failures: dict[Path, str] = field(default_factory=dict)
+    skipped: dict[Path, str] = field(default_factory=dict)
 
     @property
     def reused(self) -> int:

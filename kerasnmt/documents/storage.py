@@ -1,46 +1,94 @@
 """Reading a file as text, and writing its translation with the same line ends."""
 
+import codecs
+import contextlib
+import hashlib
 import re
-from collections import Counter
+import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from filelock import SoftFileLock, Timeout
+from rapidfuzz.distance import Levenshtein
+
 from kerasnmt.atomic import atomically
 from kerasnmt.errors import InputError, argument
-from kerasnmt.formats.encodings import marked_encoding, po_encoding, xml_encoding
+from kerasnmt.formats import encodings, po
 
 MOST_BYTES = 64 << 20
-_LINE_END = re.compile("\r\n|\r|\n")
+_LINE_END = re.compile("(\r\n|\r|\n)")
+_STATED = dict.fromkeys((".po", ".pot"), encodings.po_encoding)
+_STATED |= dict.fromkeys((".html", ".htm", ".xhtml"), encodings.html_encoding)
+_LOCK_SECONDS = 30
 
 
 class Stored(NamedTuple):
     text: str  # with LF for every line end, and no byte order mark
     raw: str
 
-    def write(self, text: str, path: Path) -> None:
-        """Write a changed text, in UTF-8."""
-        if text == self.text:
-            text = self.raw
-        else:
-            ends = Counter(_LINE_END.findall(self.raw))
-            text = text.replace("\n", max(ends, key=ends.__getitem__, default="\n"))
-            text = "\ufeff" * self.raw.startswith("\ufeff") + text
-        with atomically(path.resolve()) as draft:
-            draft.write_bytes(text.encode())
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
+    def encoded(self, text: str) -> bytes:
+        """A changed text in UTF-8, where each line ends as it did, and a new one as the last."""
+        parts = _LINE_END.split(self.raw.removeprefix("\ufeff"))
+        ends, lines = parts[1::2] or ["\n"], text.split("\n")
+        chosen = [ends[0]] * len(lines)
+        for run in Levenshtein.opcodes(parts[::2], lines) if len(set(ends)) > 1 else ():
+            for at in range(run.dest_start, run.dest_end):
+                old = min(run.src_start + at - run.dest_start, run.src_end - 1, len(ends) - 1)
+                chosen[at] = ends[max(0, old)]
+        chosen[-1] = ""
+        mark = "\ufeff" if self.raw.startswith("\ufeff") else ""
+        return (mark + "".join(map(str.__add__, lines, chosen))).encode()
+
+
+def fingerprint(path: Path) -> bytes | None:
+    """None where there is no file."""
+    if not path.is_file():
+        return None
+    with reading(path), path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").digest()
+
+
+def write(data: bytes, path: Path, source: Path, expected: bytes | None) -> None:
+    """Write a translation of `source`, unless the fingerprint of `path` is no longer `expected`."""
+    place = path.resolve()
+    # The lock keeps two runs from both passing the check, and then both writing.
+    lock = SoftFileLock(place.with_name(f".{place.name}.lock"), timeout=_LOCK_SECONDS)
+    with contextlib.ExitStack() as stack, atomically(place) as draft:
+        draft.write_bytes(data)
+        if place.exists():
+            shutil.copymode(place, draft)
+        else:  # as private as its source
+            draft.chmod(draft.stat().st_mode & source.stat().st_mode | 0o600)
+        try:
+            stack.enter_context(lock)
+        except Timeout:
+            raise InputError(
+                f"{path}: another run is writing it. If none is, delete {lock.lock_file}."
+            ) from None
+        if fingerprint(place) != expected:
+            raise InputError(
+                f"{path}: {'changed' if expected else 'appeared'} while it was being translated, "
+                "and was left as it is. Run the command again."
+            )
+
+
+@contextlib.contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
 
 
 def read(path: Path, encoding: str) -> Stored:
     """`encoding` is for a file that states none."""
-    try:
-        with path.open("rb") as stream:
-            data = stream.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+    with reading(path), path.open("rb") as stream:
+        data = stream.read(MOST_BYTES + 1)
     if len(data) > MOST_BYTES:
         raise InputError(f"{path}: is over the limit of {MOST_BYTES >> 20} MB. Split it.")
-    stated = _stated_encoding(path, data)
+    by_content = _STATED.get(path.suffix.lower(), encodings.xml_encoding)
+    stated = encodings.marked_encoding(data) or by_content(data)
     try:
         raw = data.decode(stated or encoding)
     except UnicodeError as error:
@@ -59,9 +107,6 @@ def read(path: Path, encoding: str) -> Stored:
             f"{path}, line {line}: holds a NUL, so it is not {encoding} text. Save it as UTF-8, "
             f"or name its {argument('encoding')}, such as utf-16-le."
         )
+    if by_content is encodings.po_encoding and codecs.lookup(stated or encoding).name != "utf-8":
+        raw = po.without_byte_escapes(raw, stated or encoding)
     return Stored(_LINE_END.sub("\n", raw.removeprefix("\ufeff")), raw)
-
-
-def _stated_encoding(path: Path, data: bytes) -> str:
-    is_po = path.suffix.lower() in (".po", ".pot")
-    return marked_encoding(data) or (po_encoding(data) if is_po else xml_encoding(data))

@@ -6,8 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import regex
+
 from kerasnmt.documents.filler import Entry, Filler
 from kerasnmt.documents.layout import lay_out
+from kerasnmt.documents.verification import Outline
+from kerasnmt.formats.html import RUBY
 from kerasnmt.formats.phrases import (
     Code,
     Phrase,
@@ -27,9 +31,12 @@ _TIME = r"((?:\d+:)?\d{1,2}:\d{1,2}(?:[,.:]\d{1,3})?)"
 _TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}(?:[ \t].*)?")
 _TAG = re.compile(r"(</?[A-Za-z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\})")
 _LEAD = re.compile(r"\s*(?:(?:[-–—♪♫]|>>|\.\.\.|…)\s*)*")
-_TRAIL = re.compile(r"(?<![\s♪♫])[\s♪♫]*\Z")
+_TRAIL = re.compile(r"(?:--|—|(?<![\s♪♫]))[\s♪♫]*\Z")
 _TURN = re.compile(r"[-–—♪♫]|>>|<v[ .]")
-_END = re.compile(r"(?<!\bM[rs])(?<!\bMrs)(?<!\b[DS][rt])[.!?。！？…♪♫:\])）][\"'”’»“」\s]*\Z")
+_END = regex.compile(
+    r"(?<!\bM[rs])(?<!\bMrs)(?<!\b[DS][rt])(?:[\p{Sentence_Terminal}…♪♫:\])）—―]|--)[\"'”’»“」\s]*\Z"
+)
+_COMMAS = tuple(",，、،")
 _ELLIPSIS = re.compile(r"(?:\.\.\.|…)\Z")
 _LONGEST_PAUSE = 2.0  # seconds, within a sentence
 _MOST_CUES = 4  # of a sentence, since captions made by machine have no stops
@@ -65,6 +72,14 @@ def fill(text: str, filler: Filler) -> str:
         if filled and not is_same(filled.phrases[0], phrase):
             edits += _laid_out(filled.phrases[0], lines, is_vtt)
     return spliced(text, edits)
+
+
+def outline(text: str, filler: Filler) -> Outline:
+    """The cues, and the empty lines that end them. Styling may move from cue to cue."""
+    for row in text.split("\n"):
+        if "-->" in row or not row.strip():
+            yield row, []
+    yield "", [RUBY.sub("", _TAG.sub("", text))]
 
 
 def _lines(text: str, filler: Filler, is_vtt: bool) -> Iterator[_Line]:
@@ -103,7 +118,9 @@ def _seconds(time: str) -> float:
 def _divided(rows: list[str], is_vtt: bool) -> Iterator[tuple[str, Phrase, str]]:
     """Each line's lead, words and trail. A pair of tags is among the words if either tag is."""
     lines = [
-        joined(_code(part) if at % 2 else part for at, part in enumerate(_TAG.split(row)))
+        joined(
+            _code(part) if at % 2 else part for at, part in enumerate(_TAG.split(RUBY.sub("", row)))
+        )
         for row in rows
     ]
     pairs = partners([piece for line in lines for piece in line])
@@ -136,9 +153,10 @@ def _code(raw: str) -> Code:
 
 
 def _sentences(lines: list[_Line]) -> Iterator[list[_Line]]:
+    has_stops = 5 * sum(bool(_END.search(words_of(line.words))) for line in lines) > len(lines)
     sentence: list[_Line] = []
     for line in lines:
-        if sentence and not (has_words(line.words) and _goes_on(sentence, line)):
+        if sentence and not (has_words(line.words) and _goes_on(sentence, line, has_stops)):
             yield sentence
             sentence = []
         if has_words(line.words):
@@ -147,7 +165,8 @@ def _sentences(lines: list[_Line]) -> Iterator[list[_Line]]:
         yield sentence
 
 
-def _goes_on(sentence: list[_Line], line: _Line) -> bool:
+def _goes_on(sentence: list[_Line], line: _Line, has_stops: bool) -> bool:
+    """`has_stops` is whether the file ends its sentences with them."""
     last = sentence[-1]
     before, after = words_of(last.words), words_of(line.words).lstrip()
     voices = [re.findall(r"<v[ .][^>]*>", one.lead) for one in (sentence[0], line)]
@@ -163,7 +182,15 @@ def _goes_on(sentence: list[_Line], line: _Line) -> bool:
         return False
     if _ELLIPSIS.search(before):
         return after[0].islower()
-    return not _END.search(before + _TAG.sub("", last.trail))
+    if _END.search(before + _TAG.sub("", last.trail)):
+        return False
+    first = next(filter(str.isalpha, after))
+    if first.islower() or before.endswith(_COMMAS):
+        return True
+    if before.isupper() != after.isupper():  # a title card or a sign, next to speech
+        return False
+    # A new cue's capital starts a sentence. With no case to go by, a missing stop must decide.
+    return line.cue == last.cue or (has_stops and (after.isupper() or not first.isupper()))
 
 
 def _whole(lines: list[_Line]) -> Phrase:

@@ -80,9 +80,13 @@ def resources(root: Element) -> tuple[dict[Key, Resource], str]:
     return found, gaps[-1]
 
 
+def is_never_translated(file: PurePath) -> bool:
+    return re.match("do_?not_?translate", file.name) is not None
+
+
 def fault(item: Element, file: PurePath) -> str:
     """Why an item is not to be translated, if it is not."""
-    if item.inherited("translatable") == "false" or file.name.startswith("donottranslate"):
+    if item.inherited("translatable") == "false" or is_never_translated(file):
         return UNTRANSLATABLE
     if _REFERENCE.fullmatch(item.text.strip()):
         return "reference to another resource"

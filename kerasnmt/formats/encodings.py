@@ -5,6 +5,10 @@ import re
 
 _XML = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _PO = re.compile(rb"Content-Type:[^\n]{0,100}?charset=([\w.:-]+)", re.IGNORECASE)
+_HTML = re.compile(rb"""<meta\b[^<>]*?charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE)
+# Browsers read these as the larger encodings that grew out of them.
+_IN_BROWSERS = {"ascii": "cp1252", "iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030"}
+_IN_BROWSERS |= {"shift_jis": "cp932", "euc_kr": "cp949", "utf-16": "utf-8"}
 
 
 def is_encoding(name: str) -> bool:
@@ -31,6 +35,11 @@ def po_encoding(start: bytes) -> str:
     """A template's `CHARSET` is none, and `ASCII` is a default that editors outgrow."""
     name = _named(_PO.search(re.sub(rb'"\s*\n\s*"', b"", start[: 1 << 16])))
     return name if name and codecs.lookup(name).name != "ascii" else ""
+
+
+def html_encoding(start: bytes) -> str:
+    name = _named(_HTML.search(start, 0, 1 << 12)) or xml_encoding(start)
+    return _IN_BROWSERS.get(codecs.lookup(name).name, name) if name else ""
 
 
 def _named(found: re.Match[bytes] | None) -> str:

@@ -20,7 +20,7 @@ def forms_for(
     language: str, forms: Mapping[str, Phrase], *, ordinal: bool = False
 ) -> dict[str, str]:
     """For each of the language's CLDR categories, the key in `forms` to translate for it."""
-    locale = _locale(language)
+    locale = locale_of(language)
     if locale is None or "other" not in forms:
         return {key: key for key in forms}
     rule = locale.ordinal_form if ordinal else locale.plural_form
@@ -28,23 +28,30 @@ def forms_for(
     for category in CATEGORIES:
         if category in rule.tags or category == "other":
             served = [number for number in _NUMBERS if rule(number) == category]
-            only = len(served) == 1
-            if only and f"={served[0]}" in forms and category not in forms:
+            # French has one form for 0 and 1, and there "Delete this song?" is right.
+            own = served[-1:] if len(served) == 1 or served == [0, 1] else []
+            if own and f"={own[0]}" in forms and category not in forms:
                 continue
-            fits = category in forms and (only or same_arguments(forms[category], forms["other"]))
+            fits = category in forms and (own or same_arguments(forms[category], forms["other"]))
             chosen[category] = category if fits else "other"
     return chosen
 
 
+def categories_of(language: str, *, ordinal: bool = False) -> set[str]:
+    if (locale := locale_of(language)) is None:
+        return set(CATEGORIES)
+    return {"other", *(locale.ordinal_form if ordinal else locale.plural_form).tags}
+
+
 def same_arguments(one: Phrase, other: Phrase) -> bool:
-    """A form that is also used for 21 or for 0 must show its number: "One file" will not do."""
+    """A form that is also used for 21 must show its number: "One file" will not do."""
     has_number = any(code.raw == "#" for code in codes_of(one))
     return has_number or sorted(placeholders_of(one)) == sorted(placeholders_of(other))
 
 
 def gettext_rule(language: str) -> str:
     """The value of a PO header's Plural-Forms. An unknown language gets that of English."""
-    locale = _locale(language) or babel.Locale("en")
+    locale = locale_of(language) or babel.Locale("en")
     if known := PLURALS.get(str(locale)) or PLURALS.get(locale.language):
         return f"nplurals={known[0]}; plural={known[1]};"
     if len(locale.plural_form.tags | {"other"}) == 1:
@@ -64,7 +71,7 @@ def numbers_by_form(rule: str) -> list[list[int]]:
 
 
 @functools.cache
-def _locale(language: str) -> babel.Locale | None:
+def locale_of(language: str) -> babel.Locale | None:
     if known := identify(language):
         for name in (f"{known.code}_{known.region}", known.code):
             if babel.localedata.exists(name):

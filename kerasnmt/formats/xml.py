@@ -92,6 +92,14 @@ class Element:
                 return
         self.opening = re.sub(r"\s?/?>\Z", lambda end: f" {spelt}{end[0]}", self.opening, count=1)
 
+    def append(self, elements: list["Element"]) -> None:
+        """Add children after the last, and indent them like it."""
+        if elements:
+            indent = self.indent_of(old[-1]) if (old := self.elements()) else "\n"
+            kept = self.content.rstrip()
+            added = "".join(indent + str(element) for element in elements)
+            self.replace_content(kept + added + self.content[len(kept) :])
+
     def replace_content(self, content: str) -> None:
         if not self.closing:
             self.opening, self.closing = self.opening[:-2].rstrip() + ">", f"</{self.tag}>"

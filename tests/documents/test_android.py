@@ -25,10 +25,12 @@ STRINGS = r"""<?xml version="1.0" encoding="utf-8"?>
 """
 
 
-def test_strings_are_marked_and_the_rest_stays(run):
+def test_only_translated_strings_are_written_and_each_is_marked(run):
     text = run("strings.xml", STRINGS)
     expected = STRINGS.replace("Open <b>it\\'s file", "Öffnen <b>it\\'s Datei")
     for old, new in [
+        ('\n    <string name="name" translatable="false">dog</string>', ""),
+        ('\n    <string name="link">@string/open</string>', ""),
         (" dog  cat", " Hund  Katze"),
         ("dog</a> & cat", "Hund</a> & Katze"),
         ("%d file<", "%d Datei<"),
@@ -67,7 +69,7 @@ def test_a_doubtful_string_is_absent_so_that_android_falls_back(run):
 
 @pytest.mark.skipif(not shutil.which("aapt2"), reason="needs aapt2")
 def test_aapt2_reads_back_what_the_model_wrote(run, tmp_path):
-    written = '@l\'un "deux" & trois'
+    written = '?l\'un "deux" & trois'
     (values := tmp_path / "res" / "values-pl").mkdir(parents=True)
     text = run("strings.xml", STRINGS, lambda text: text.replace("dog", written), target="pl")
     (values / "strings.xml").write_text(text, encoding="utf-8")

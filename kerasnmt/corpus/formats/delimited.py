@@ -39,7 +39,9 @@ def read_delimited(file: File, request: Request) -> Iterator[Unit]:
 
 def _separator(file: File, head: list[str], request: Request) -> str:
     """The separator that reveals a header, or else gives the most regular rows."""
-    tabbed = sum("\t" in line for line in head)
+    # In a CSV file, a tab inside quotation marks is part of a cell.
+    bare = (re.sub('"[^"]*"', "", line) for line in head) if file.suffix == ".csv" else head
+    tabbed = sum("\t" in line for line in bare)
     if 2 * tabbed > len(head) or (tabbed and request.terms):
         return "\t"
     merits = {}
