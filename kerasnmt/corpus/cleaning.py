@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from kerasnmt.corpus.damage import find_damage
 from kerasnmt.corpus.store import Store
 from kerasnmt.corpus.units import Unit
 from kerasnmt.errors import InputError
@@ -62,8 +63,13 @@ class Report:
         )
 
 
-def collect(units: Iterable[Unit], name: str, *, clean: bool) -> tuple[Store, np.ndarray]:
-    """Store the units in normal form, log the report, and return the rows worth keeping."""
+def collect(
+    units: Iterable[Unit], name: str, *, clean: bool, languages: tuple[str, str] | None = None
+) -> tuple[Store, np.ndarray]:
+    """Store the units in normal form, log the report, and return the rows worth keeping.
+
+    With `languages`, the units are checked for damage too. A glossary is not.
+    """
     store, report = Store(), Report()
     lines = array("q")
     origins: list[str] = []
@@ -86,14 +92,24 @@ def collect(units: Iterable[Unit], name: str, *, clean: bool) -> tuple[Store, np
             origin_starts.append(len(lines))
         lines.append(unit.line)
 
+    def unit_at(row: int) -> Unit:
+        origin = origins[bisect.bisect(origin_starts, row) - 1]
+        return Unit(origin, lines[row], *store.pair(row))
+
     rows = np.arange(len(store))
     for reason, rule in _RULES if clean else ():
         if len(rows) and (bad := rule(store, rows)).any():
-            row = int(rows[bad.argmax()])
-            origin = origins[bisect.bisect(origin_starts, row) - 1]
-            report.drop(reason, Unit(origin, lines[row], *store.pair(row)), int(bad.sum()))
+            report.drop(reason, unit_at(rows[bad.argmax()]), int(bad.sum()))
             rows = rows[~bad]
     report.conclude(name, len(rows))
+    for damage in find_damage(store, *languages) if languages else ():
+        rounded = float(f"{damage.rows:.2g}")
+        count = f"about {rounded:,.0f}" if damage.is_estimate else f"{damage.rows:,.0f}"
+        log.warning(
+            "%s",
+            f"{name}: {count} of {len(store):,} pairs {damage.problem}, such as "
+            f"{_quote(unit_at(damage.example))}. {damage.advice}",
+        )
     return store, rows
 
 

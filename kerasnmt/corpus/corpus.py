@@ -143,10 +143,11 @@ class Corpus(Sequence[Pair]):
 
     def _fill(self, units: Iterable[Unit], name: str, request: Request, clean: bool) -> None:
         self.source, self.target = request.source, request.target
-        self._store, self._rows = collect(units, name, clean=clean)
+        languages = self.source, self.target
+        self._store, self._rows = collect(units, name, clean=clean, languages=languages)
         sample = self[:: 1 + len(self) // _SCRIPT_SAMPLE_PAIRS]
         warn_of_scripts(name, sample, self.source, self.target)
-        warn_of_keys(name, sample, (self.source, self.target))
+        warn_of_keys(name, sample, languages)
 
     def _view(self, selection: np.ndarray | slice) -> Self:
         """Some of the pairs. Their text is shared, not copied."""
