@@ -112,6 +112,11 @@ def main() -> None:
     except InputError as error:
         log.error("%s", error)
         sys.exit(2)
+    except ModuleNotFoundError as error:  # as after installing only requirements-light.txt
+        if log.isEnabledFor(logging.DEBUG):
+            raise
+        log.error("This needs %s. In your clone of kerasnmt, run: pip install .", error.name)
+        sys.exit(2)
     except BrokenPipeError:
         sys.exit(1)
     except OSError as error:  # such as a full disk, wherever it is met

@@ -24,9 +24,7 @@ def serve(
     max_characters: Annotated[
         int, Option(help="The most text in one request.")
     ] = Settings.max_characters,
-    max_queue: Annotated[
-        int, Option(help="The most requests in hand at once.")
-    ] = Settings.max_queue,
+    max_queue: Annotated[int, Option(help="The most requests open at once.")] = Settings.max_queue,
 ) -> None:
     """Serve LibreTranslate's API, and a web page to try the models in."""
     import kerasnmt.serve

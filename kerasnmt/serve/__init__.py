@@ -23,7 +23,7 @@ def serve(
     max_queue: int = Settings.max_queue,
     stop: threading.Event | None = None,
 ) -> None:
-    """Serve models until SIGTERM, Ctrl-C or `stop`. Requests in hand are answered first.
+    """Serve models until SIGTERM, Ctrl-C or `stop`. Open requests are answered first.
 
     Args:
         models: Whatever `kerasnmt.load` opens, one for each direction.
@@ -32,7 +32,7 @@ def serve(
         api_key: What clients must send as `api_key`.
         allow_origin: Other sites whose pages may call the server, or "*" for all.
         max_characters: The most text in one request.
-        max_queue: The most requests in hand at once.
+        max_queue: The most requests open at once.
         stop: Ends the server when it is set, as a server in a thread needs.
     """
     extras.require("serve", "aiohttp", "py3langid")

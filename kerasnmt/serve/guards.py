@@ -46,7 +46,7 @@ def known_origins(settings: Settings) -> Middleware:
     """Refuses pages of other sites, even where a browser would only hide the answer from them."""
     origins = settings.origins
     hosts = {urlsplit(origin).hostname for origin in origins}
-    mend = f"Name it in the server's {argument('allow_origin')}."
+    advice = f"Name it in the server's {argument('allow_origin')}."
 
     @web.middleware
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -54,13 +54,13 @@ def known_origins(settings: Settings) -> Middleware:
         if is_loopback(settings.host) and "*" not in origins:
             host = _host(request)
             if not (is_loopback(host) or host in hosts):
-                return refusal(403, f"This server is not known by that host name. {mend}")
+                return refusal(403, f"This server is not known by that host name. {advice}")
         origin = request.headers.get("Origin")
         same_site = request.headers.get("Sec-Fetch-Site") == "same-origin"
         if origin is None or same_site or origin.partition("://")[2] == request.host:
             return await handler(request)
         if origins.isdisjoint(("*", origin)):
-            return refusal(403, f"Requests from that origin are not allowed. {mend}")
+            return refusal(403, f"Requests from that origin are not allowed. {advice}")
         response = web.Response() if request.method == "OPTIONS" else await handler(request)
         response.headers["Access-Control-Allow-Origin"] = origin
         response.headers["Access-Control-Allow-Headers"] = "Content-Type"
