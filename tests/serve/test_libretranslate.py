@@ -84,6 +84,13 @@ def test_html_keeps_its_markup_and_code_and_escapes_what_the_model_writes(start,
     assert "Hund" not in caplog.text
 
 
+def test_html_with_deeply_nested_plurals_is_refused_before_any_search(start):
+    engine = Export()
+    text = "{n, plural, other {# " * 16 + "Hunde" + "}}" * 16
+    assert post(start(engine), q=text, format="html").status_code == 400
+    assert not engine.calls
+
+
 class Native(Export):
     """Is sure only of sentences that hold its word."""
 
