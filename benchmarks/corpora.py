@@ -39,9 +39,13 @@ _HINT = re.compile(
 )
 
 
+def raw_lines(name: str) -> list[str]:
+    packed = Path(os.environ["KERASNMT_DATA"], f"{name}.gz").read_bytes()
+    return gzip.decompress(packed).decode().removesuffix("\n").split("\n")
+
+
 def lines(name: str) -> list[str]:
-    with gzip.open(Path(os.environ["KERASNMT_DATA"], f"{name}.gz"), "rt", newline="\n") as file:
-        return [" ".join(line.split()) for line in file]
+    return [" ".join(line.split()) for line in raw_lines(name)]
 
 
 def pairs(prefix: str, source: str, target: str) -> list[Pair]:
@@ -68,7 +72,7 @@ def french(text: str, news: bool = False) -> str:
 def chinese(text: str) -> str:
     text = re.sub(r"\.{3,}|…+|。{2,}", "……", text.translate(_HALF_WIDTH))
     text = re.sub(r'"([^"]*)"', r"“\1”", text).replace("甚么", "什么")
-    text = re.sub(r"(?<=\d)[,:](?=\d)|([^\d])", lambda m: _chinese_mark(m), text)
+    text = re.sub(r"(?<=\d)[,:](?=\d)|([^\d])", _chinese_mark, text)
     text = re.sub(r"(?<![A-Za-z\d])[.．](?!\d)|[.．]$", "。", text)
     text = re.sub(rf"(?<={HAN}) (?={HAN})", "，", text)
     text = re.sub(r"(?<![!-~]) | (?![!-~])", "", text)
@@ -333,6 +337,11 @@ def parts(task: str) -> Parts:
     return kept
 
 
+def everyday_english() -> list[str]:
+    """For back-translation."""
+    return [english(line) for line in lines("english/everyday.en") if not is_held_out(line)]
+
+
 def write(path: Path, header: str, rows: Iterable[Pair]) -> None:
     path.write_text("".join(f"{line}\n" for line in (header, *map("\t".join, rows))), "utf-8")
 
@@ -345,8 +354,7 @@ def main() -> None:
     options.out.mkdir(parents=True, exist_ok=True)
     for task in options.tasks:
         if task == "everyday-mono":
-            kept = [english(line) for line in lines("english/everyday.en") if not is_held_out(line)]
-            (options.out / f"{task}.en").write_text("\n".join(kept) + "\n", "utf-8")
+            (options.out / f"{task}.en").write_text("\n".join(everyday_english()) + "\n", "utf-8")
             continue
         built, header = parts(task), TASKS[task][0]
         for name, part in built.items():

@@ -4,10 +4,9 @@ import difflib
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Container, Iterable
 
 Pair = tuple[str, str]
-Terms = Callable[[str], set[str]]
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _TERM = re.compile(r"[^\W\d_]+(?:[-' ][^\W\d_]+){0,3}")

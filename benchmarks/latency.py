@@ -176,17 +176,39 @@ def exported(run, name, *options):
     return run / name
 
 
-def first_sentence(file):
-    report = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL);"
-    report += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss // 1024)"
-    command = [sys.executable, "-m", "kerasnmt", "translate", str(file), "Ein Hund läuft."]
+# Linux's VmHWM is the process's own peak, where getrusage may give its parent's.
+COLD_START = """
+import re, sys, time
+import numpy as np
+from ai_edge_litert.interpreter import Interpreter
+def peak():
+    return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024
+text = np.frombuffer(sys.argv[2].encode()[:512].ljust(512, b"\\0"), "uint8").astype("int32")
+before, start = peak(), time.perf_counter()
+run = Interpreter(sys.argv[1], num_threads=1).get_signature_runner("translate")
+opened = time.perf_counter()
+run(text=text)
+print(1000 * (opened - start), 1000 * (time.perf_counter() - opened), peak() - before, peak())
+"""
+
+
+def cold_start(file, sentence):
+    """What an app pays at every start: medians of five fresh processes."""
+    command = [sys.executable, "-c", COLD_START, file, sentence]
+    runs = [subprocess.run(command, check=True, capture_output=True).stdout for _ in range(5)]
+    opening, first, added, peak = np.median([[*map(float, run.split())] for run in runs], axis=0)
+    print(f"{file}: opens in {opening:.1f} ms, and its first sentence takes {first:.1f} ms")
+    print(f"  peak memory: {peak:.0f} MB, of which {added:.0f} MB came with the file")
+
+
+def first_sentence(file, sentence):
+    command = [sys.executable, "-m", "kerasnmt", "translate", file, sentence]
     times = []
     for _ in range(5):
         start = time.perf_counter()
         subprocess.run(command, check=True, capture_output=True)
         times.append(time.perf_counter() - start)
-    memory = int(subprocess.check_output([sys.executable, "-c", report, *command]))
-    print(f"first sentence from the command line: {np.median(times):.2f} s, {memory} MB")
+    print(f"first sentence from the command line: {np.median(times):.2f} s")
 
 
 def plot(curves, path):
@@ -244,7 +266,9 @@ def main():
                 curves[beam] = race(file, peer, beam, short + joined)
     size = file.stat().st_size
     print(f"{size:,} bytes, {size / info.parameters:.2f} for each parameter, tokenizer included")
-    first_sentence(arguments.run / "beam4.tflite")
+    for file in filter(None, (arguments.run / "beam4.tflite", arguments.against)):
+        cold_start(file, sentences[0])
+    first_sentence(arguments.run / "beam4.tflite", sentences[0])
     if arguments.plot:
         plot(curves, arguments.plot)
 

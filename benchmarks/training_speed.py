@@ -1,108 +1,53 @@
-"""Training speed on Multi30k, as a share of this processor's float32 matrix-product rate.
+"""Target tokens a second that `kerasnmt train` reaches, here and in another checkout.
 
-Only useful arithmetic counts: the matrix products of real tokens, forward and backward.
+    git worktree add /tmp/older COMMIT
+    python benchmarks/training_speed.py --against /tmp/older
+
+Each preset trains for two short epochs. The second counts, since the first also compiles.
 """
 
-import dataclasses
-import json
+import argparse
+import csv
 import os
 import subprocess
-import time
+import sys
+import tempfile
 from pathlib import Path
 
-import keras
-import numpy as np
-import typer
+import corpora
 
-import kerasnmt
-from kerasnmt import backend
-from kerasnmt.loss import TokenLoss
-from kerasnmt.optimizers import optimizer
-from kerasnmt.training import devices
-from kerasnmt.training.batching import to_batch
-from kerasnmt.training.plan import BatchPlan
-
-WARM_UP, STEPS = 100, 150
+DATA = {"default": ("multi30k/train", "de", "en"), "student": ("fr/tatoeba", "en", "fr")}
 
 
-def peak_rate():
-    """NumPy's best on large matrices, with every core, in operations a second."""
-    matrix = np.random.default_rng(0).random((2048, 2048), "float32")
-    times = []
-    for _ in range(20):
-        start = time.perf_counter()
-        np.matmul(matrix, matrix)
-        times.append(time.perf_counter() - start)
-    return 2 * len(matrix) ** 3 / min(times)
-
-
-def useful_operations(model, pairs):
-    def size(weights):
-        return sum(np.prod(weight.shape) for weight in weights if len(weight.shape) == 2)
-
-    keys = size([model.decoder.cell.attention.key_kernel])
-    per_source = size(model.encoder.weights) + keys
-    per_target = size(
-        [*model.decoder.weights, *model.readout.weights, model.embeddings.output_table]
-    )
-    per_link = model.config.attention_units + model.encoder.width
-    return 6 * sum(
-        len(s) * per_source + (len(t) + 1) * (per_target - keys + len(s) * per_link)
-        for s, t in pairs
-    )
-
-
-def step_ends(model, config, groups):
-    """The time at which each step of the stock `fit` ended."""
-    loss = TokenLoss(config.label_smoothing)
-    model.compile(optimizer(len(groups), config), loss)
-    ends = []
-    clock = keras.callbacks.LambdaCallback(
-        on_train_batch_end=lambda batch, logs: ends.append(time.perf_counter())
-    )
-    batches = [to_batch(group) for group in groups]
-    dataset = backend.id_dataset(lambda: iter(batches), len(groups))
-    model.fit(dataset, callbacks=[clock], shuffle=False, verbose=0)
-    return ends
-
-
-def run_joeynmt(python, config, vocabulary, groups):
-    job = {"model": dataclasses.asdict(config.model), "batches": groups}
-    job |= {"source_size": len(vocabulary), "target_size": vocabulary.target_size}
-    command = [python, Path(__file__).with_name("joeynmt_speed.py")]
-    return json.loads(subprocess.check_output(command, input=json.dumps(job).encode()))
-
-
-def main(preset: str = "default", joeynmt_python: Path | None = None):
-    devices.share_cores()
-    data = Path(os.environ["KERASNMT_DATA"], "multi30k/train")
-    corpus = kerasnmt.Corpus.read(data, source="de", target="en")
-    config = kerasnmt.Config.preset(preset)
-    vocabulary = kerasnmt.Vocabulary.learn(corpus, config.text)
-    steps = BatchPlan(corpus, vocabulary, config.training).steps()
-    groups = [next(steps) for _ in range(WARM_UP + STEPS)]
-    timed = [pair for group in groups[WARM_UP:] for pair in group]
-    tokens = sum(len(target) + 1 for _, target in timed)
-    peak = peak_rate()
-    print(f"{preset}; float32 products: {peak / 1e9:.0f} GFLOP/s on {os.cpu_count()} cores")
-
-    speeds = {}
-    for precision in dict.fromkeys(["float32", devices.fastest_precision()]):
-        model = kerasnmt.Seq2Seq(vocabulary, config.model, dtype=precision)
-        ends = step_ends(model, config.training, groups)
-        speed = speeds[precision] = tokens / (ends[-1] - ends[WARM_UP - 1])
-        share = useful_operations(model, timed) * speed / tokens / peak
-        print(f"  {precision}: {speed:,.0f} target tokens/s, {share:.0%} of that rate")
-    if joeynmt_python:
-        peer = run_joeynmt(joeynmt_python, config, vocabulary, groups)
-        theirs = tokens / (peer["ends"][-1] - peer["ends"][WARM_UP - 1])
-        print(
-            f"  JoeyNMT on PyTorch {peer['torch']}, float32: {theirs:,.0f} target tokens/s, with "
-            f"{peer['parameters']:,} parameters against {model.count_params():,}"
+def tokens_a_second(checkout: Path, preset: str, count: int) -> float:
+    name, source, target = DATA[preset]
+    pairs = corpora.pairs(name, source, target)
+    with tempfile.TemporaryDirectory() as folder:
+        for part, rows in (("train", pairs[20:][:count]), ("valid", pairs[:20])):
+            corpora.write(Path(folder, f"{part}.tsv"), f"{source}\t{target}", rows)
+        command = [sys.executable, "-m", "kerasnmt", "train", "train.tsv", "--valid=valid.tsv"]
+        command += [f"--source={source}", f"--target={target}", f"--preset={preset}"]
+        environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
+        subprocess.run(
+            [*command, "--epochs=2", "--out=run"], cwd=folder, env=environment, check=True
         )
-        for precision, speed in speeds.items():
-            print(f"  {precision}: {speed / theirs:.2f} times JoeyNMT's speed")
+        with Path(folder, "run", "history.csv").open() as history:
+            return float(list(csv.DictReader(history))[-1]["tokens_per_second"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path, help="the root of another checkout")
+    parser.add_argument("--presets", nargs="+", choices=DATA, default=list(DATA))
+    parser.add_argument("--pairs", type=int, default=29_000)
+    options = parser.parse_args()
+    for preset in options.presets:
+        ours = tokens_a_second(Path(__file__).parents[1], preset, options.pairs)
+        print(f"{preset}: {ours:,.0f} target tokens a second", flush=True)
+        if options.against:
+            theirs = tokens_a_second(options.against, preset, options.pairs)
+            print(f"  {ours / theirs:.2f} times the {theirs:,.0f} of {options.against}", flush=True)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    main()

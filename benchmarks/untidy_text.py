@@ -2,29 +2,23 @@
 
     KERASNMT_DATA=DIR python benchmarks/untidy_text.py de-en.tflite [--limit N] [--only PART...]
 
-It uses the validation set, and exits with 1 if a target is missed. The part `hosts` needs a JDK,
-and `npm ci` in export/web; with int8 weights the runtimes may choose other words, so give it a
-float32 file too. The data has no German news: the default for --news is 40 sentences that a
-language model wrote in that style.
+It uses the validation set, and exits with 1 if a target is missed. The data has no German news:
+the default for --news is 40 sentences that a language model wrote in that style.
 """
 
 import argparse
 import functools
-import gzip
-import json
 import os
 import random
 import re
-import statistics
 import sys
-import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import corpora
 import numpy as np
 import sacrebleu
-from host_agreement import CHROMIUM, JAVA, pipe
 
 from kerasnmt.loading import open_engine
 from kerasnmt.translating.translator import Translator
@@ -32,12 +26,7 @@ from kerasnmt.translating.translator import Translator
 Figure = tuple[str, bool]  # a line to print, and whether it meets its target
 NAMES = 200
 COMMON_WORDS = 500
-
-
-@functools.cache
-def read(name: str) -> list[str]:
-    with gzip.open(Path(os.environ["KERASNMT_DATA"], f"{name}.gz"), "rt", encoding="utf-8") as file:
-        return [line.rstrip("\n") for line in file]
+read = functools.cache(corpora.lines)
 
 
 def words(text: str) -> list[str]:
@@ -73,7 +62,7 @@ def dictionary() -> dict[str, str]:
 class Benchmark:
     def __init__(self, model: Path, limit: int | None, news: Path) -> None:
         self.news = news
-        self.model, self.limit, self.engine = model, limit, open_engine(model)
+        self.limit, self.engine = limit, open_engine(model)
         self.translator = Translator(self.engine)
         self.sources = read("multi30k/val.de")[:limit]
         self.references = read("multi30k/val.en")[:limit]
@@ -221,37 +210,9 @@ class Benchmark:
         }
         yield f"{len(repeated)} of {len(common)} common words repeat: {repeated}", not repeated
 
-    def speed(self) -> Iterator[Figure]:
-        bare, hosted = [], []
-        for source in self.sources:
-            start = time.perf_counter()
-            self.engine.translate([source])
-            middle = time.perf_counter()
-            self.translator.translate([source])
-            bare.append(middle - start)
-            hosted.append(time.perf_counter() - middle)
-        usual = statistics.median(bare)
-        added = statistics.median(b - a for a, b in zip(bare, hosted, strict=True))
-        yield (
-            f"The engine takes {usual * 1e3:.2f} ms, and the host adds {added * 1e3:.2f} ms",
-            added <= usual / 4,
-        )
-
-    def hosts(self) -> Iterator[Figure]:
-        inputs = json.loads(Path(__file__).with_name("untidy_inputs.json").read_text("utf-8"))
-        own = self.texts(inputs)
-        for host, command in (("Java", JAVA), ("Chromium", CHROMIUM)):
-            pairs = zip(own, pipe([*command, self.model], inputs), strict=True)
-            different = [pair for pair in pairs if pair[0] != pair[1]]
-            yield (
-                f"{host} differs from Python on {len(different)} of {len(inputs)} inputs "
-                f"{different or ''}",
-                not different,
-            )
-
 
 def main() -> None:
-    parts = ["marks", "tags", "names", "confidence", "repeats", "speed", "hosts"]
+    parts = ["marks", "tags", "names", "confidence", "repeats"]
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("model", type=Path)
     parser.add_argument("--limit", type=int, help="use only this many inputs for each figure")
