@@ -65,11 +65,11 @@ def evaluate(
 ) -> None:
     """Score a model's translations against references."""
     from kerasnmt import Corpus, InputError, Translator, figures, loading
-    from kerasnmt.evaluation import gold, lengths, report, sentences
+    from kerasnmt.evaluation import error_table, gold, lengths, report
 
     kind = figures.image_format(plot) if plot else ""
     if table:
-        sentences.check_table(table, overwrite)
+        error_table.check_table(table, overwrite)
     paths = [baseline, model] if baseline else [model]
     engines = [loading.open_engine(path, beam) for path in paths]
     translators = [Translator(engine) for engine in engines]
@@ -103,7 +103,7 @@ def evaluate(
         for found, translator in zip(reports, translators, strict=True):
             found.update(k=k, top_k_accuracy=report.accuracy_among_first(translator, pairs, k))
     rows = (
-        sentences.worst_first(pairs, outputs[-1], any_reference=characters)
+        error_table.worst_first(pairs, outputs[-1], any_reference=characters)
         if worst or table
         else []
     )
@@ -122,7 +122,7 @@ def evaluate(
         titles = [f"{figures.printable(str(path))}\n" if baseline else "" for path in paths]
         print(*map(str.__add__, titles, map(_describe, reports)), sep="\n\n")
     if table:
-        sentences.write_table(rows, table, overwrite=overwrite)
+        error_table.write_table(rows, table, overwrite=overwrite)
     if plot:
         curves = {str(path): found["by_length"] for path, found in zip(paths, reports, strict=True)}
         score, unit = ("word_accuracy", "characters") if characters else ("bleu", "words")

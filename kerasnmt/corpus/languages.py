@@ -41,12 +41,12 @@ def choose(wanted: str, labels: Sequence[str], where: str) -> int:
         )
     if len(found) > 1:
         rivals = " and ".join(labels[index] for index in found)
-        mend = hint(
+        advice = hint(
             f"Name the one you mean in {{}} or {argument('target')}.",
             "source",
             otherwise="Keep only one of them.",
         )
-        raise InputError(f"{where}: '{wanted}' fits {rivals}. {mend}")
+        raise InputError(f"{where}: '{wanted}' fits {rivals}. {advice}")
     return found[0]
 
 

@@ -1,6 +1,7 @@
 """The share of names, numbers and placeholders that arrive in a translation.
 
-Only what the reference has too is counted: a person may write 1.000 as 1,000, or Köln as Cologne.
+Only what the reference has too is counted: a person may write 5 as five, or Köln as Cologne.
+A number is compared by its digits, since each language has its own separators.
 """
 
 from collections import Counter
@@ -14,6 +15,7 @@ KINDS = ("names", "numbers", "placeholders")
 # Letters that have a case, so that a name ends where Chinese begins.
 _WORD = regex.compile(r"[\p{Lu}\p{Ll}\p{Lt}][\p{Lu}\p{Ll}\p{Lt}\p{M}]+")
 _NUMBER = regex.compile(r"[−+\-]?\p{Sc}?\s?\d.*")
+_SEPARATOR = regex.compile(r"(?<=\d)[.,'’\s](?=\d)")
 _NAME_WITH_DIGIT = regex.compile(r"\p{L}+\d[\w.\-]*")
 
 
@@ -39,10 +41,12 @@ def _items(text: str, common: set[str]) -> Counter[tuple[str, str]]:
     protected = spans.find(spans.compiled(), text)
     words = _WORD.findall(spans.mask(text, protected, " " * len(protected)))
     names = (("names", word) for word in words if word.lower() not in common)
-    return Counter([*names, *((_kind(span.text), span.text) for span in protected)])
+    return Counter([*names, *(_item(span.text) for span in protected)])
 
 
-def _kind(span: str) -> str:
+def _item(span: str) -> tuple[str, str]:
     if _NAME_WITH_DIGIT.fullmatch(span):
-        return "names"
-    return "numbers" if _NUMBER.fullmatch(span) else "placeholders"
+        return "names", span
+    if _NUMBER.fullmatch(span):
+        return "numbers", _SEPARATOR.sub("", span)
+    return "placeholders", span

@@ -14,8 +14,8 @@ from kerasnmt.engines.protocol import Engine, ScoringEngine
 from kerasnmt.errors import InputError, argument
 from kerasnmt.evaluation import scores
 from kerasnmt.evaluation.arrival import arrived
+from kerasnmt.evaluation.error_table import Output
 from kerasnmt.evaluation.lengths import group_by_length
-from kerasnmt.evaluation.sentences import Output
 from kerasnmt.info import Status
 from kerasnmt.translating.translator import Translator
 

@@ -10,8 +10,8 @@ def test_each_kind_is_counted_where_the_reference_has_it_too():
     assert arrived(pairs, hypotheses) == {
         "names": 3,
         "names_arrived": 200 / 3,
-        "numbers": 3,
-        "numbers_arrived": 100 / 3,
+        "numbers": 4,
+        "numbers_arrived": 50,
         "placeholders": 2,
         "placeholders_arrived": 50,
     }

@@ -5,7 +5,7 @@ import pytest
 from openpyxl.utils.escape import unescape
 
 from kerasnmt import InputError
-from kerasnmt.evaluation.sentences import Output, Sentence, worst_first, write_table
+from kerasnmt.evaluation.error_table import Output, Sentence, worst_first, write_table
 
 TEXTS = ["=1+1", "+49 30", "-Hund", "@home", "007", "1/2", "1e5", "#N/A", "a\x1bb", '狗, "Hund"\t.']
 ROWS = [Sentence(text, text, text, 12.34, 0.5) for text in TEXTS]
@@ -35,7 +35,23 @@ def test_a_text_table_guards_what_a_spreadsheet_would_run_or_rewrite(tmp_path, n
     with (tmp_path / name).open(encoding="utf-8-sig", newline="") as file:
         header, *rows = csv.reader(file, delimiter=separator)
     assert header == HEADER
-    assert [row[2] for row in rows] == [f"'{text}" for text in TEXTS[:7]] + TEXTS[7:]
+    assert [row[2] for row in rows] == [f"'{text}" for text in TEXTS[:7]] + [
+        *("#N/A", "a\\x1bb", TEXTS[-1])
+    ]
+
+
+@pytest.mark.parametrize("text", ["a;=1+1", 'a;"=1+1', "a\t@SUM(1)", "a\n-2+3", "a,=1", "a\r=1"])
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv"])
+def test_no_cell_is_a_formula_where_semicolons_divide_cells(tmp_path, name, text):
+    write_table([Sentence("x", text, text, 0, None)], tmp_path / name)
+    with (tmp_path / name).open(encoding="utf-8-sig", newline="") as file:
+        cells = [cell for row in csv.reader(file, delimiter=";") for cell in row]
+    assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_a_cell_that_a_workbook_cannot_hold_is_reported(tmp_path, caplog):
+    write_table([Sentence("x", "y" * 40_000, "z", 0, None)], tmp_path / "a.xlsx")
+    assert "Row 2 of the table: its reference is cut short" in caplog.text
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])

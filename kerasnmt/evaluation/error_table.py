@@ -1,6 +1,7 @@
 """Each sentence's own score, the worst first, and a table of them for a spreadsheet."""
 
 import csv
+import logging
 import re
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -12,13 +13,19 @@ from sacrebleu.metrics import CHRF
 from kerasnmt.atomic import atomically
 from kerasnmt.errors import InputError, argument
 
+log = logging.getLogger(__name__)
+
 _HEADER = ("source", "reference", "output", "chrF", "confidence")
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 _MOST_WORKBOOK_ROWS = (1 << 20) - 1
+_MOST_CELL_CHARACTERS = (1 << 15) - 1
 # What a spreadsheet would run as a formula, or rewrite as a number or a date.
 _NOT_TAKEN_AS_TEXT = re.compile(
     r"\s*[=+\-@＝＋－＠].*|(?=\D*\d)(?:[\W\d_]|(?<=\d)[eE])*", re.DOTALL
 )
+# Where the decimal mark is a comma, Excel begins a cell after any semicolon, quoted or not.
+_INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?=[ "]*[=+\-@＝＋－＠])')
+_CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f]")
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
@@ -74,8 +81,10 @@ def write_table(sentences: Sequence[Sentence], path: Path, *, overwrite: bool = 
         if separator := _SEPARATORS.get(path.suffix.lower()):
             # Without the mark, Excel reads the file in the system's code page.
             with draft.open("w", encoding="utf-8-sig", newline="") as file:
-                csv.writer(file, delimiter=separator).writerows(
-                    [*map(_guarded, row[:3]), *row[3:]] for row in _rows(sentences)
+                header, *rows = _rows(sentences)
+                csv.writer(file, delimiter=separator).writerow(header)
+                csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(
+                    [*map(_guarded, row[:3]), *row[3:]] for row in rows
                 )
         else:
             _write_workbook(sentences, draft)
@@ -88,6 +97,7 @@ def _rows(sentences: Sequence[Sentence]) -> Iterator[Sequence[str]]:
 
 
 def _guarded(text: str) -> str:
+    text = _INNER_FORMULA.sub("'", _CONTROL.sub(lambda found: repr(found[0])[1:-1], text))
     return f"'{text}" if _NOT_TAKEN_AS_TEXT.fullmatch(text) else text
 
 
@@ -107,6 +117,12 @@ def _write_workbook(sentences: Sequence[Sentence], path: Path) -> None:
     for number, row in enumerate(_rows(sentences), 1):
         for column, text in enumerate(row, 1):
             escaped = _NOT_IN_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+            if len(escaped) > _MOST_CELL_CHARACTERS:
+                log.warning(
+                    "Row %d of the table: its %s is cut short, since a workbook's cell holds %s "
+                    "characters. A .csv table keeps all of it.",
+                    *(number, _HEADER[column - 1], f"{_MOST_CELL_CHARACTERS:,}"),
+                )
             cell = sheet.cell(number, column, escaped)
             cell.data_type = "s"  # openpyxl takes "=..." for a formula, and "#N/A" for an error
             cell.number_format, cell.alignment = "@", wrapped
