@@ -14,7 +14,7 @@ function find(variable, names) {
 }
 
 /** Chromium, or with KERASNMT_BROWSER=firefox a stock Firefox, driven by WebDriver BiDi. */
-function launch() {
+export function launch() {
   if (process.env.KERASNMT_BROWSER === "firefox") {
     // package.json holds Playwright back: 1.66 sends a command that Firefox ESR 153 lacks.
     const executablePath = find("FIREFOX", ["firefox", "firefox-esr"]);

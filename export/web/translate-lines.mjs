@@ -3,8 +3,7 @@ import { readFileSync } from "node:fs";
 import { start } from "./chromium.mjs";
 
 async function translateLines(lines) {
-  const { Engine } = await import("./lib/engine.js");
-  const { translate } = await import("./lib/translator.js");
+  const { Engine, translate } = await import("./lib/index.js");
   const engine = await Engine.open(
     new Uint8Array(await (await fetch("model.tflite")).arrayBuffer()),
   );

@@ -1,26 +1,27 @@
 // A kerasnmt .tflite file on LiteRT.js: one sentence in, one hypothesis out.
-import { loadAndCompile, loadLiteRt, Tensor } from "@litertjs/core";
+import { loadAndCompile, Tensor } from "@litertjs/core";
 import { isDamaged } from "./checksum.js";
+import { log, startRuntime } from "./runtime.js";
 
 const FORMAT_VERSION = 1;
-const WASM = new URL("../wasm/", import.meta.resolve("@litertjs/core")).href;
 const NOT_OURS = "It is not a kerasnmt model. Make one with “kerasnmt export --format tflite”.";
+const NOT_BYTES = "Engine.open takes the file’s bytes, as a Uint8Array or an ArrayBuffer.";
 const DAMAGED = "It is damaged or cut short. Copy or export it again.";
 const FAILED = "The model failed to run, so its file may be damaged. Copy or export it again.";
 const BARE = { alignment: null, confidence: null, pieceConfidences: null, missing: null };
 
-let runtime;
 let lastRun = Promise.resolve();
-let loggedError; // what the runtime said during the current run
 
 export class Engine {
   #model;
 
-  /** Open the bytes of a file. A bad file throws an Error whose message names the mend. */
-  static async open(bytes) {
+  /** Open the bytes of a file. A bad file throws an Error whose message says what to do. */
+  static async open(file, { wasm } = {}) {
+    if (file?.byteLength === undefined) throw new TypeError(NOT_BYTES);
+    const bytes = new Uint8Array(file.buffer ?? file, file.byteOffset, file.byteLength);
     if (new TextDecoder().decode(bytes.subarray(4, 8)) !== "TFL3") throw new Error(NOT_OURS);
     if (isDamaged(bytes)) throw new Error(`Its checksum is wrong. ${DAMAGED}`);
-    await startRuntime();
+    await startRuntime(wasm);
     const model = await loadAndCompile(bytes, { accelerator: "wasm" }).catch((cause) => {
       throw new Error(`${DAMAGED} It may also be made for another runtime.`, { cause });
     });
@@ -82,6 +83,7 @@ export class Engine {
 
   /** A signature's outputs, or null if the sentence does not fit, which the model cannot see. */
   async #search(name, sentence) {
+    if (this.#model.deleted) throw new Error("The engine is closed.");
     const signature = this.#model.signatures[name];
     const bytes = new TextEncoder().encode(sentence);
     const text = new Int32Array(signature.getInputDetails()[0].shape[0]);
@@ -99,22 +101,6 @@ function tooLong() {
   return { text: "", score: 0, status: 1, ...BARE };
 }
 
-function startRuntime() {
-  if (runtime) return runtime;
-  // LiteRT.js takes Emscripten's options from this global, and then clears it.
-  globalThis.Module = {
-    locateFile: (name) => WASM + name, // a worker would look beside its own script
-    printErr(line) {
-      if (line.startsWith("ERROR")) loggedError ??= line;
-      console.debug(line);
-    },
-  };
-  runtime = loadLiteRt(WASM).catch((cause) => {
-    throw new Error("The page’s WebAssembly files did not load. Reload the page.", { cause });
-  });
-  return runtime;
-}
-
 async function readInfo(model) {
   if (!model.signatures.info) throw new Error(NOT_OURS);
   let info;
@@ -126,8 +112,8 @@ async function readInfo(model) {
   if (info?.format !== "kerasnmt") throw new Error(NOT_OURS);
   if (info.format_version > FORMAT_VERSION) {
     throw new Error(
-      `It has format version ${info.format_version}, and this page reads up to ` +
-        `${FORMAT_VERSION}. Use the page from a newer kerasnmt.`,
+      `It has format version ${info.format_version}, and this library reads up to ` +
+        `${FORMAT_VERSION}. Use a newer kerasnmt.`,
     );
   }
   if (!model.signatures.translate || !isUsable(info)) throw new Error(DAMAGED);
@@ -154,7 +140,7 @@ function run(signature, name, values) {
 // Tensors live in WebAssembly memory, which the garbage collector does not free.
 async function runAlone(signature, name, values) {
   const input = new Tensor(values, [values.length]);
-  loggedError = undefined;
+  log.error = undefined;
   try {
     const arrays = {};
     for (const [key, tensor] of Object.entries(await signature.run({ [name]: input }))) {
@@ -162,7 +148,7 @@ async function runAlone(signature, name, values) {
       tensor.delete();
     }
     // LiteRT.js only logs a failed run, and returns whatever its output buffers held before.
-    if (loggedError) throw new Error(loggedError);
+    if (log.error) throw new Error(log.error);
     // It logs nothing when an output proves to have a dynamic shape, and fills no buffer either.
     const text = arrays.translation ?? arrays.translations ?? [];
     if (text.some((byte) => byte >>> 8) || arrays.status?.[0] >>> 2) {

@@ -1,35 +1,46 @@
 // The two panes: translating as the user types, and showing what the worker sends.
 import { diagram } from "./diagram.js";
-import { $, element, percent } from "./elements.js";
+import { firstText, keep } from "./draft.js";
+import { $, element, IS_SERVED, percent, RETRY_MS, Watchdog } from "./elements.js";
+import { MarkedText, markedWords } from "./marked.js";
+import { isPassing } from "./remote.js";
 
 const MAX_CHARACTERS = 100_000;
-const MAX_RESTORED = 8;
+const MAX_LISTED = 8;
 const MAX_FLOWING = 40; // sentences
-const RETRY_MS = 2000;
 const NOTES = {
   1: "The text is longer than this model reads, so not all of it is translated.",
   2: "The translation reached the model’s limit, and may be cut short.",
   3: "The model could not read part of the text, which is left as it was.",
 };
-const EMPTY = { progress: 1, sentences: [], statuses: [], restored: [], candidates: [] };
+const EMPTY = { progress: 1, sentences: [], sources: [], statuses: [], restored: [], candidates: [] };
 
-const [source, target, copy] = ["source", "target", "copy"].map($);
-const query = new URLSearchParams(location.search);
-const storageKey = `text of ${location.pathname} ${query.get("text") ?? ""}`;
+const [source, target, marks, copy] = ["source", "target", "marks", "copy"].map($);
+const translation = new MarkedText(target, "u");
+// A text field cannot hold marks, so they lie behind it, on an invisible copy of its text.
+const backdrop = new MarkedText(marks, "mark");
+const watchdog = new Watchdog(() => {
+  $("notes").textContent = "The server does not answer. The page is still waiting for it.";
+});
 
 let model;
 let asked = {};
-let keys = []; // one for each child of the target, by which a change is found
 let drawn;
 let following = true; // whether the target scrolls to the caret's sentence
 let retry;
+let failureListener;
 
-/** Translate with another model from now on. */
-export function use(next) {
+/** Translate with another model from now on. With `swap`, a finished translation becomes the source. */
+export function use(next, { swap }) {
+  if (swap && !copy.disabled) keep((source.value = target.textContent));
   model?.close();
   model = next;
   show(EMPTY);
   update();
+}
+
+export function onFailure(listener) {
+  failureListener = listener;
 }
 
 /** Whatever changes the translation goes through here, which is what keeps Copy from stale text. */
@@ -43,8 +54,13 @@ function update(choice) {
 }
 
 function ask(choice) {
-  clearTimeout(retry);
   following = true;
+  send(choice);
+}
+
+function send(choice) {
+  clearTimeout(retry);
+  if (IS_SERVED) watchdog.start();
   const backward = source.selectionDirection === "backward";
   asked = { text: source.value, caret: backward ? source.selectionStart : source.selectionEnd };
   if (asked.text.length <= MAX_CHARACTERS) return model.translate({ ...asked, choice }, show, fail);
@@ -52,54 +68,56 @@ function ask(choice) {
   model.translate({ text: "", caret: 0 }, () => fail({ message }), fail);
 }
 
-function fail({ message, status }) {
-  show(EMPTY);
-  $("notes").textContent = `Cannot translate. ${message}`;
-  if (status === 429 || status === 503) retry = setTimeout(update, RETRY_MS);
+function fail(failure) {
+  show({ ...EMPTY, failure });
 }
 
+/** A view with a `failure` still has the sentences that were finished before it. */
 function show(view) {
+  const { failure, sentences } = view;
   const finished = view.progress === 1;
-  showSentences(view.sentences);
+  watchdog.stop();
+  if (IS_SERVED && !(finished && view.candidates)) watchdog.start();
+  translation.show(sentences);
+  target.classList.toggle("long", sentences.length > MAX_FLOWING);
   target.ariaBusy = String(!finished);
-  copy.disabled = !finished || !view.sentences.some((stretches) => stretches.join("").trim());
+  copy.disabled = !finished || failure || !sentences.some((stretches) => stretches.join("").trim());
   $("work").value = view.progress;
-  $("notes").textContent = notes(view).join("\n");
+  $("notes").textContent = failure ? `Cannot translate. ${failure.message}` : notes(view).join("\n");
+  $("doubtful").hidden = !markedWords(sentences).length;
+  showMissing(view.sources);
   $("time").textContent = !view.milliseconds
     ? ""
     : `${Math.ceil(view.milliseconds)} ms` +
       (view.confidence === null ? "" : ` · confidence ${percent(view.confidence)}`);
   showCandidates(view.candidates);
   showDiagram(view.words);
-  showCurrent(view.sentences.length > 1 && target.children[view.current]);
+  showCurrent(sentences.length > 1 && target.children[view.current]);
+  if (!failure) return;
+  if (isPassing(failure)) retry = setTimeout(send, RETRY_MS);
+  failureListener?.(failure);
+}
+
+function listed(words) {
+  const more = words.length > MAX_LISTED ? `, and ${words.length - MAX_LISTED} more` : "";
+  return words.slice(0, MAX_LISTED).join(", ") + more;
 }
 
 function notes({ statuses, restored, confidence }) {
-  const listed = restored.slice(0, MAX_RESTORED).join(", ");
-  const more = restored.length > MAX_RESTORED ? `, and ${restored.length - MAX_RESTORED} more` : "";
   return [
     ...statuses.map((status) => NOTES[status]),
-    listed && `Left out by the model and put back: ${listed}${more}`,
+    restored.length && `Left out by the model and put back: ${listed(restored)}`,
     (confidence ?? 1) < model.info.doubtful_sentence && "The model is unsure of this translation.",
   ].filter(Boolean);
 }
 
-/** Replace only the sentences between the first change and the last. */
-function showSentences(sentences) {
-  const fresh = sentences.map((stretches) => JSON.stringify(stretches));
-  const most = Math.min(keys.length, fresh.length);
-  let [head, tail] = [0, 0];
-  while (head < most && keys[head] === fresh[head]) head++;
-  while (head + tail < most && keys.at(-1 - tail) === fresh.at(-1 - tail)) tail++;
-  for (const old of [...target.children].slice(head, keys.length - tail)) old.remove();
-  const added = new DocumentFragment();
-  const marked = (text, at) => (at % 2 ? element("u", { title: "Doubtful" }, [text]) : text);
-  for (const stretches of sentences.slice(head, fresh.length - tail)) {
-    added.append(element("span", {}, stretches.map(marked)));
-  }
-  target.insertBefore(added, target.children[head] ?? null);
-  target.classList.toggle("long", fresh.length > MAX_FLOWING);
-  keys = fresh;
+function showMissing(lines) {
+  backdrop.show(lines);
+  marks.scrollTop = source.scrollTop;
+  const words = listed([...new Set(markedWords(lines))]);
+  // A screen reader speaks the note whenever it is set.
+  if ($("missing-words").textContent !== words) $("missing-words").textContent = words;
+  $("missing").hidden = !words;
 }
 
 function showCurrent(sentence) {
@@ -147,10 +165,9 @@ copy.addEventListener("click", async () => {
 });
 source.addEventListener("input", () => {
   update();
-  try {
-    sessionStorage.setItem(storageKey, source.value);
-  } catch {} // storage may be full or switched off
+  keep(source.value);
 });
+source.addEventListener("scroll", () => (marks.scrollTop = source.scrollTop), { passive: true });
 document.addEventListener("selectionchange", () => {
   const moved = ![source.selectionStart, source.selectionEnd].every((at) => at === asked.caret);
   if (model && document.activeElement === source && moved) ask();
@@ -159,7 +176,4 @@ for (const type of ["wheel", "pointerdown", "keydown"]) {
   target.addEventListener(type, () => (following = false), { passive: true });
 }
 
-source.value = query.get("text") ?? "";
-try {
-  source.value = sessionStorage.getItem(storageKey) ?? source.value;
-} catch {} // as above
+source.value = firstText();

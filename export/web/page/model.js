@@ -1,39 +1,28 @@
-// A model in a worker of its own, and the download of its file.
+// A model behind a worker, and the download of its file.
+import { megabytes } from "./elements.js";
 
 const MAX_BYTES = 1e9;
 const TOO_LARGE = "It is over 1 GB, too large for this page.";
 
-export class Model {
+/** A worker that answers only the last message it was sent. */
+class Channel {
   #worker = new Worker(new URL("worker.js", import.meta.url));
   #latest = 0;
 
-  /** Open a Blob in the tab, or { info, key } on the server. */
-  static async open(source) {
-    if (source instanceof Blob) {
-      if (source.size > MAX_BYTES) throw new Error(TOO_LARGE);
-      source = { bytes: new Uint8Array(await source.arrayBuffer()), imports: importMap() };
-    }
-    const model = new Model();
+  static async open(source, transfer = []) {
+    const channel = new Channel();
     try {
-      model.info = await new Promise((opened, failed) => model.#send({ source }, opened, failed));
-      return model;
+      const info = await new Promise((opened, failed) =>
+        channel.send({ source }, opened, failed, transfer),
+      );
+      return { channel, info };
     } catch (error) {
-      model.close();
+      channel.close();
       throw error;
     }
   }
 
-  /** Report each view of { text, caret, choice }. Nothing more is heard of earlier edits. */
-  translate(edit, show, fail) {
-    this.#send({ edit }, show, fail);
-  }
-
-  close() {
-    this.#latest++;
-    this.#worker.terminate();
-  }
-
-  #send(message, onValue, onError) {
+  send(message, onValue, onError, transfer = []) {
     const id = ++this.#latest;
     this.#worker.onmessage = ({ data }) => {
       if (data.id !== this.#latest) return;
@@ -41,8 +30,54 @@ export class Model {
       else onValue(data.value);
     };
     this.#worker.onerror = () => onError(new Error("The page’s worker failed. Reload the page."));
-    const bytes = message.source?.bytes;
-    this.#worker.postMessage({ id, ...message }, bytes ? [bytes.buffer] : []);
+    this.#worker.postMessage({ id, ...message }, transfer);
+  }
+
+  close() {
+    this.#latest++;
+    this.#worker.terminate();
+  }
+}
+
+// A server's models share one worker, because a new one could not load while the server is away.
+let shared;
+
+export class Model {
+  #channel;
+  #remote;
+  #isNew = true;
+
+  /** Open a Blob in a worker of its own. */
+  static async open(file) {
+    if (file.size > MAX_BYTES) throw new Error(TOO_LARGE);
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const { channel, info } = await Channel.open({ bytes, imports: importMap() }, [bytes.buffer]);
+    return new Model(channel, info, { size: file.size });
+  }
+
+  static async onServer(info, key) {
+    shared ??= Channel.open({}).catch((error) => {
+      shared = undefined;
+      throw error;
+    });
+    return new Model((await shared).channel, info, { remote: { info, key } });
+  }
+
+  constructor(channel, info, { size, remote }) {
+    this.#channel = channel;
+    this.#remote = remote;
+    this.info = info;
+    this.size = size;
+  }
+
+  /** Report each view of { text, caret, choice }. Nothing more is heard of earlier edits. */
+  translate(edit, show, fail) {
+    this.#channel.send({ edit, remote: this.#isNew && this.#remote }, show, fail);
+    this.#isNew = false;
+  }
+
+  close() {
+    if (!this.#remote) this.#channel.close();
   }
 }
 
@@ -70,8 +105,4 @@ export async function download(address, report, signal) {
   }
   await reader.cancel();
   throw new Error(TOO_LARGE);
-}
-
-export function megabytes(bytes) {
-  return `${(bytes / 1e6).toFixed(1)} MB`;
 }

@@ -1,6 +1,7 @@
 // The translation of a text that is being edited. Only new lines are read again, and only new
 // sentences reach the model. It runs in the worker, and hands the page views that are ready to show.
 import { nBest, translate } from "../lib/translator.js";
+import { columnAfter, typedStretches } from "./typed.js";
 import { byWords } from "./words.js";
 
 const PENDING = "\uffff"; // a noncharacter, which stands for a sentence that has yet to be done
@@ -22,7 +23,8 @@ export class Session {
   }
 
   /**
-   * Views of a text's translation as it grows. The last ones have `progress` 1.
+   * Views of a text's translation as it grows. The last ones have `progress` 1. If a server fails,
+   * the last has its `failure`, and the sentences that were translated before.
    *
    * `choice` is a candidate to use for the line at the caret, as long as that line stays.
    */
@@ -33,77 +35,106 @@ export class Session {
     const lines = text.split("\n");
     const before = text.slice(0, caret).split("\n");
     const place = { row: before.length - 1, typed: before.at(-1) };
-    const shown = () => lines.map((line) => this.#lines.get(line));
+    const unfinished = new Map();
+    const shown = (progress) => {
+      const entries = lines.map((line) => this.#lines.get(line) ?? unfinished.get(line));
+      return view(lines, entries, place, progress);
+    };
 
-    const clock = { spent: 0 };
+    const work = { spent: 0, signal, failure: undefined };
     let read = 0;
-    for (const [row, line] of lines.entries()) {
+    for (const line of lines) {
       while (!this.#lines.has(line)) {
-        const limit = VIEW_MS + line.length / REREAD_PER_MS;
-        const { entry, share } = await this.#attempt(line, clock, limit, signal);
-        if (share === 1) this.#lines.set(line, entry);
-        else {
-          yield view(shown().with(row, entry), place, (read + share * line.length) / text.length);
-          clock.spent = 0;
-        }
+        const { entry, share } = await this.#attempt(line, work);
+        (share === 1 ? this.#lines : unfinished).set(line, entry);
+        if (share === 1 || work.failure) break;
+        yield shown((read + share * line.length) / text.length);
+        work.spent = 0;
       }
       read += line.length + 1;
     }
     signal.throwIfAborted();
+    if (work.failure) {
+      const last = { ...shown(1), candidates: [], failure: work.failure };
+      const hasText = last.sentences.flat().some((text) => /[^\s…]/.test(text));
+      return yield hasText ? last : { ...last, sentences: [] };
+    }
     this.#lines = new Map(lines.map((line) => [line, this.#lines.get(line)]));
 
     const line = lines[place.row];
     const entry = this.#lines.get(line);
     const chosen = entry.candidates?.find((candidate) => candidate.text === choice);
-    if (chosen) Object.assign(entry, prepared(chosen));
+    if (chosen) Object.assign(entry, prepared(chosen, line));
     const n = Math.min(this.#engine.info.n_best ?? 0, MAX_CANDIDATES);
     if (!entry.candidates && n > 1 && line.trim() && line.length <= MAX_CANDIDATE_LINE) {
-      yield view(shown(), place, 1);
+      yield shown(1);
       await letMessagesIn();
       signal.throwIfAborted();
       // Candidates come without alignments, so the first is the translation that has them.
-      const found = await nBest(this.#engine, line, n);
-      const others = found.filter((one) => one.text !== entry.translation.text);
-      entry.candidates = [entry.translation, ...others];
+      const engine = {
+        info: this.#engine.info,
+        translate: (sentence) => this.#sentences.get(sentence)?.found ?? this.#engine.translate(sentence, signal),
+        nBest: (sentence) => this.#engine.nBest(sentence, signal),
+      };
+      const found = await nBest(engine, line, n).catch((error) => noteFailure(error, work));
+      const others = found?.filter((one) => one.text !== entry.translation.text);
+      entry.candidates = others && [entry.translation, ...others];
     }
     const candidates = (entry.candidates ?? []).map((one) => ({
       text: one.text,
       chosen: one === entry.translation,
     }));
-    yield { ...view(shown(), place, 1), candidates };
+    yield { ...shown(1), candidates, failure: work.failure };
   }
 
-  /** Translate a line until the model has spent `limit` ms. `share` is how much of it is done. */
-  async #attempt(line, clock, limit, signal) {
+  /** Translate a line until it is time for a view. `share` is how much of it is done. */
+  async #attempt(line, work) {
+    const limit = VIEW_MS + line.length / REREAD_PER_MS;
     let [asked, pending, took] = [0, 0, 0];
     const answer = async (sentence) => {
       asked++;
+      if (!this.#sentences.has(sentence) && work.spent <= limit && !work.failure) {
+        await this.#search(sentence, work).catch((error) => noteFailure(error, work));
+      }
       if (!this.#sentences.has(sentence)) {
-        if (clock.spent > limit) {
-          pending++;
-          return { text: PENDING, score: 0, status: 0, alignment: null };
-        }
-        await letMessagesIn();
-        signal.throwIfAborted();
-        const start = performance.now();
-        const found = await this.#engine.translate(sentence);
-        const ms = performance.now() - start;
-        this.#sentences.set(sentence, { found, ms });
-        clock.spent += ms;
+        pending++;
+        return { text: PENDING, score: 0, status: 0, alignment: null };
       }
       const { found, ms } = this.#sentences.get(sentence);
       took += ms;
       return found;
     };
     const translation = await translate({ info: this.#engine.info, translate: answer }, line);
-    if (!pending) return { entry: { ...prepared(translation), took }, share: 1 };
-    const start = { text: translation.text.split(PENDING)[0], doubtful: translation.doubtful };
-    return { entry: { ...prepared(start), took }, share: 1 - pending / asked };
+    if (!pending) return { entry: { ...prepared(translation, line), took }, share: 1 };
+    const text = work.failure
+      ? translation.text.replaceAll(PENDING, "…")
+      : translation.text.split(PENDING)[0];
+    const entry = { ...prepared({ text, doubtful: translation.doubtful }, line), took };
+    return { entry, share: 1 - pending / asked };
+  }
+
+  async #search(sentence, work) {
+    await letMessagesIn();
+    work.signal.throwIfAborted();
+    const start = performance.now();
+    const found = await this.#engine.translate(sentence, work.signal);
+    const ms = performance.now() - start;
+    this.#sentences.set(sentence, { found, ms });
+    work.spent += ms;
   }
 }
 
-/** A line's translation cut into sentences, each a list of stretches: sure, doubtful, sure, … */
-function prepared(translation) {
+/** A server's error has a status, and spoils nothing that is done. Any other ends the work. */
+function noteFailure(error, work) {
+  if (!error.status) throw error;
+  work.failure = { message: error.message, status: error.status };
+}
+
+/**
+ * A line's translation cut into sentences, each a list of stretches: sure, doubtful, sure, … The
+ * `typed` line is cut in the same way at its missing words.
+ */
+function prepared(translation, typed) {
   const { text, doubtful = [], alignments = [] } = translation;
   const chars = [...text];
   const edges = doubtful.flat();
@@ -118,11 +149,11 @@ function prepared(translation) {
     while (next % 2 ? edges[next] <= to : edges[next] < to) stops.push(edges[next++]);
     return stops.map((stop, index) => chars.slice(stop, stops[index + 1] ?? to).join(""));
   });
-  return { translation, sentences };
+  return { translation, sentences, source: typedStretches(typed, translation) };
 }
 
 /** What the page shows of some lines. One that is not ready is left empty. */
-function view(entries, place, progress) {
+function view(lines, entries, place, progress) {
   const sentences = [];
   let focus = {};
   for (const [row, entry] of entries.entries()) {
@@ -141,6 +172,9 @@ function view(entries, place, progress) {
   return {
     progress,
     sentences,
+    sources: entries.some((entry) => entry?.source.length > 1)
+      ? lines.map((line, row) => entries[row]?.source ?? [line])
+      : [],
     current: focus.current,
     // A model with a fixed context gives zeros.
     words: alignment?.weights[0]?.some(Boolean) && byWords(focus.entry.translation, alignment),
@@ -153,11 +187,4 @@ function view(entries, place, progress) {
 
 function startOf({ sourceRanges }) {
   return sourceRanges[0]?.[0] ?? Infinity;
-}
-
-/** Where the start of a line ends in that line's normal form, whose spaces may differ. */
-function columnAfter(typed, source) {
-  let left = [...typed.normalize().replace(/\s/g, "")].length;
-  const last = left ? [...source].findIndex((char) => /\S/.test(char) && !--left) : -1;
-  return left ? Infinity : last + 1 + /\s$/.test(typed);
 }

@@ -1,7 +1,7 @@
 // The page with real amounts of text, over a model that the tests can hold back or break.
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { backwards, hold, onPage, paste, server, settled, translated } from "./visit.mjs";
+import { backwards, CARD, hold, onPage, passTime, paste, server, session, settled, translated } from "./visit.mjs";
 
 const SENTENCE = "Ein Hund läuft";
 const spelled = (number) => [...String(number)].map((digit) => "abcdefghij"[digit]).join("");
@@ -134,6 +134,114 @@ served("a server that is away is named, until it is back", async (page) => {
   assert.equal(await page.textContent("#notes"), "");
 });
 
+served("an outage keeps the finished sentences, before and after the edit", async (page) => {
+  await translated(page, "Eins da. Drei da.\nVier da.");
+  server.intercept = (request) => request.socket.destroy();
+  const text = "Eins da. Zwei da. Drei da.\nNeu\nVier da.";
+  assert.equal(await translated(page, text), "sniE ad. … ierD ad.\n…\nreiV ad.");
+  assert.ok(await page.isDisabled("#copy"));
+  server.intercept = () => false;
+  await passTime(page);
+  await page.locator("#copy:enabled").waitFor();
+  assert.equal(await settled(page), backwards(text));
+});
+
+served("a direction that is chosen while the server is away is the one that translates", async (page) => {
+  await translated(page, SENTENCE);
+  server.intercept = (request) => request.socket.destroy();
+  await page.selectOption("#direction", "de-zh");
+  await page.locator("#notes").getByText("server does not answer").waitFor();
+  server.intercept = () => false;
+  await passTime(page);
+  await page.getByRole("button", { name: "斯密斯" }).waitFor();
+  assert.equal(await page.inputValue("#direction"), "de-zh");
+  assert.equal(await page.textContent("#error"), "");
+});
+
+served("a server that hangs is reported, and its late answer is used", async (page) => {
+  await translated(page, SENTENCE);
+  const release = hold(/Ende/);
+  await paste(page, "Ende");
+  await passTime(page);
+  assert.match(await page.textContent("#notes"), /does not answer/);
+  release();
+  assert.equal(await settled(page), "ednE");
+  assert.equal(await page.textContent("#notes"), "");
+});
+
+served(
+  "a server that hangs from the start is reported, and tried again",
+  async (page) => {
+    const held = new Promise((hung) => {
+      server.intercept = (request) => request.url === "/engine/models" && (hung(request), true);
+    });
+    await page.goto(`${session.address}served`);
+    const { socket } = await held;
+    await passTime(page);
+    assert.match(await page.textContent("#error"), /does not answer/);
+    server.intercept = (request) => request.socket.destroy();
+    socket.destroy();
+    await page.locator("#error").getByText("Check that it is running").waitFor();
+    server.intercept = () => false;
+    assert.equal(await translated(page, SENTENCE), backwards(SENTENCE));
+    assert.equal(await page.textContent("#error"), "");
+  },
+  { path: null },
+);
+
+served(
+  "a changed key gets the form, and the direction stays",
+  async (page) => {
+    await translated(page, SENTENCE);
+    server.key = "sesam";
+    await translated(page, "Ende");
+    await page.fill("#key", "sesam");
+    await page.press("#key", "Enter");
+    await page.locator("#target").getByText("ednE").waitFor();
+    assert.ok(await page.isHidden("#unlock"));
+    assert.equal(await page.inputValue("#direction"), "de-zh");
+  },
+  { path: "served?model=de-zh" },
+);
+
+served("a long translation has a row for each line, and a selection of it is its text", async (page) => {
+  const lines = SENTENCES.slice(0, 45).map((one, at) => (at % 7 === 3 ? "" : one.slice(0, 20).trim()));
+  await translated(page, lines.join("\n"));
+  const rows = await page.$eval("#target", (one) => one.scrollHeight / parseFloat(getComputedStyle(one).lineHeight));
+  assert.equal(Math.round(rows), lines.length);
+  const text = [...lines, SENTENCES.slice(0, 3).join(" "), "Ja. Nein. Doch."].join("\n");
+  await translated(page, text);
+  const selected = await page.$eval("#target", (one) => (getSelection().selectAllChildren(one), String(getSelection())));
+  assert.equal(selected, backwards(text));
+});
+
+served(
+  "a link that is opened again shows its own text",
+  async (page) => {
+    await translated(page, SENTENCE);
+    await page.goto(`${session.address}served?text=Hund`);
+    assert.equal(await settled(page), "dnuH");
+    await translated(page, SENTENCE);
+    await page.goto(`${session.address}served?model=de-zh`);
+    assert.equal(await settled(page), "");
+  },
+  { path: "served?text=Hund" },
+);
+
+served("Swap turns the translation into the source, and a model's card is shown as text", async (page) => {
+  await translated(page, SENTENCE);
+  assert.ok(await page.isHidden("#about"));
+  await page.click("#swap");
+  await page.locator("#about").waitFor();
+  assert.equal(await page.inputValue("#source"), backwards(SENTENCE));
+  assert.equal(await settled(page), SENTENCE);
+  assert.deepEqual(await page.locator("#card dd").allTextContents(), [
+    ...[CARD.description, CARD.license, ...CARD.credits],
+    ...["everyday BLEU: 39.5", 'flores: {"chrF":48}'],
+  ]);
+  assert.equal(await page.locator("#card dd *").count(), 0);
+});
+
 served("text past the limit is refused, and kept", async (page) => {
   const text = "ja ".repeat(40_000);
   assert.equal(await translated(page, text), "");
@@ -175,10 +283,12 @@ served("doubtful words are underlined, and a doubtful sentence gets a note", asy
   await translated(page, SENTENCE);
   assert.match(await page.textContent("#time"), /confidence 90%/);
   assert.equal(await page.textContent("#notes"), "");
+  assert.ok(await page.isHidden("#doubtful"));
   const text = "Ein 🦓 läuft. Zebra läuft. Das Zebra\nnoch ein Zebra dort";
   assert.equal(await translated(page, text), backwards(text));
   assert.deepEqual(await page.locator("#target u").allTextContents(), Array(3).fill("arbeZ"));
   assert.match(await page.textContent("#notes"), /unsure/);
+  assert.ok(await page.getByText("Underlined words may be wrong").isVisible());
 });
 
 served(

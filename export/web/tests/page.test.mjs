@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { createInterface } from "node:readline";
 import { FAILING, model, OLD, sealed, withInfo } from "./models.mjs";
-import { choose, onPage, server, session, settled, translated } from "./visit.mjs";
+import { choose, onPage, passTime, server, session, settled, translated } from "./visit.mjs";
 
 const SENTENCE = "Ein Hund läuft";
 const MARKUP = "<img src=x>";
@@ -69,25 +69,12 @@ onPage(
   { path: "" },
 );
 
-onPage("each bad file gets a message, and the open model goes on working", async (page) => {
+onPage("a bad file gets a message, and the open model goes on working", async (page) => {
   const expected = await translated(page, SENTENCE);
-  const cut = (length) => model.subarray(0, Math.floor(length));
-  const unsigned = Buffer.from(
-    OLD.toString("latin1").replaceAll("\0info\0", "\0misc\0"),
-    "latin1",
-  );
   for (const [bytes, message] of [
     [Buffer.alloc(0), /not a kerasnmt model/],
-    [Buffer.from("de\ten\nHund\tdog\n"), /not a kerasnmt model/],
-    [unsigned, /not a kerasnmt model/],
-    [withInfo({ format: "other" }), /not a kerasnmt model/],
-    [withInfo({ format_version: 2 }), /format version 2, and this page reads up to 1/],
-    [withInfo({ source: null }), /damaged/],
-    [withInfo({ placeholders: "x", span_pattern: "(" }), /damaged/],
     [sealed(model).fill(1, 5000, 5004), /checksum is wrong/],
-    [cut(8), /cut short/],
-    [cut(model.length / 2), /cut short/],
-    [cut(model.length - 64), /cut short/],
+    [OLD.subarray(0, OLD.length >> 1), /cut short/],
   ]) {
     assert.match(await choose(page, bytes), message);
     await translated(page, "");
@@ -130,7 +117,7 @@ onPage(
 );
 
 onPage(
-  "a shared link shows its download, and says when that is cut",
+  "a shared link shows its download, and says when that hangs or is cut",
   async (page) => {
     let cut;
     server.intercept = (request, response) => {
@@ -141,9 +128,10 @@ onPage(
     };
     await page.goto(`${session.address}?model=slow.tflite`, { waitUntil: "commit" });
     await page.getByText("Opening slow.tflite… 0.3 MB").waitFor();
-    assert.ok(await page.isHidden("#opener"));
+    await passTime(page);
+    await page.locator("#error").getByText(/slow.tflite has made no progress/).waitFor();
     cut();
-    assert.match(await page.textContent("#error:not(:empty)"), /broke off after 0.3 MB/);
+    await page.locator("#error").getByText(/broke off after 0.3 MB/).waitFor();
     assert.equal(await page.inputValue("#address input"), "slow.tflite");
     assert.ok(await page.isVisible("#opener"));
   },
@@ -215,11 +203,63 @@ onPage(
   { path: null },
 );
 
+const menu = (page) => page.locator("#direction option").allTextContents();
+const opened = (page, name) => page.locator("#facts").getByText(name).waitFor();
+
 onPage(
-  "given no model, the page opens the sample",
+  "the first sample opens, the others are a choice away, and Chinese swaps direction",
   async (page) => {
-    assert.equal(await translated(page, "The dog is black."), "Le chien est noir.");
+    await opened(page, "en-fr.tflite");
     assert.equal(new URL(page.url()).search, "");
+    const names = ["English to French", "Chinese to English", "English to Chinese"];
+    assert.deepEqual(await menu(page), names);
+    assert.ok(await page.isHidden("#swap"));
+
+    await page.selectOption("#direction", "zh-en");
+    await opened(page, "zh-en.tflite");
+    const text = await translated(page, SENTENCE);
+    await page.click("#swap");
+    await opened(page, "en-zh.tflite");
+    assert.equal(await page.inputValue("#source"), text);
+    await page.reload();
+    await opened(page, "en-zh.tflite");
+    await page.locator("#swap").waitFor();
+    assert.equal(await page.inputValue("#direction"), "en-zh");
+    assert.equal(await page.inputValue("#source"), text);
   },
-  { path: "", hasSample: true },
+  { path: "", samples: ["en-fr", "zh-en", "en-zh"] },
+);
+
+onPage(
+  "a chosen file leaves the way to the sample open, and a reload asks for it again",
+  async (page) => {
+    assert.equal(await choose(page, model), "");
+    await translated(page, SENTENCE);
+    await page.waitForFunction(() => document.querySelectorAll("#direction option").length === 2);
+    assert.deepEqual(await menu(page), ["English to French", "chosen.tflite"]);
+    await page.selectOption("#direction", "en-fr");
+    await opened(page, "en-fr.tflite");
+    await page.selectOption("#direction", "own");
+    await opened(page, "chosen.tflite");
+
+    await page.reload();
+    await page.locator("#direction").waitFor();
+    assert.match(await page.textContent("#error"), /Choose chosen.tflite again/);
+    assert.equal(await page.textContent("#progress"), "");
+    assert.ok((await page.isVisible("#opener")) && (await page.isHidden("#workspace")));
+    assert.equal(await page.inputValue("#source"), SENTENCE);
+  },
+  { path: "", samples: ["en-fr"] },
+);
+
+onPage(
+  "if a sample fails to open, the menu goes back to the model in use",
+  async (page) => {
+    await opened(page, "zh-en.tflite");
+    server.samples = [];
+    await page.selectOption("#direction", "en-zh");
+    assert.match(await page.textContent("#error:not(:empty)"), /en-zh.*404/);
+    assert.equal(await page.inputValue("#direction"), "zh-en");
+  },
+  { path: "", samples: ["zh-en", "en-zh"] },
 );

@@ -4,13 +4,19 @@ import { readFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { after, before, test } from "node:test";
 import { start } from "../chromium.mjs";
-import { model } from "./models.mjs";
+import { model, withInfo } from "./models.mjs";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 const INFO = JSON.parse(read("../../../tests/fixtures/v1/saved_model/assets.extra/kerasnmt.json"));
 
-/** Stands in for `kerasnmt serve`. Its model writes each word backwards, and doubts "Zebra". */
+/** Stands in for `kerasnmt serve`. Its models write each word backwards, and doubt "Zebra". */
 export const server = {};
+export const CARD = {
+  description: "For <b>everyday</b> text",
+  license: "CC BY 4.0",
+  credits: ["Tatoeba’s contributors", "<img src=x>"],
+  scores: { "everyday BLEU": 39.5, flores: { chrF: 48 } },
+};
 export const backwards = (text) => text.replace(/\p{L}+/gu, (word) => [...word].reverse().join(""));
 
 function hypothesis(sentence) {
@@ -29,7 +35,8 @@ function hypothesis(sentence) {
 async function answer(route, { sentence, candidates }) {
   if (route === "/engine/models") {
     const info = { ...INFO, doubtful_sentence: 0.5, doubtful_piece: 0.5, comfortable_bytes: 200 };
-    return [{ target: "en" }, { target: "zh", n_best: 3 }].map((own) => ({
+    const back = { source: "en", target: "de", card: CARD };
+    return [{ target: "en" }, { target: "zh", n_best: 3 }, back].map((own) => ({
       name: `into-${own.target}`,
       info: JSON.stringify({ ...info, ...own }),
     }));
@@ -50,37 +57,68 @@ export function hold(pattern) {
 }
 
 async function routes(request, response, files) {
+  if (request.url === "/blank") {
+    return response.setHeader("Content-Type", "text/html").end('<link rel="icon" href="data:,">');
+  }
   if (server.intercept(request, response)) return;
-  if (request.url.startsWith("/sample/") && !server.hasSample) {
-    response.writeHead(404).end();
+  if (request.url.startsWith("/sample/")) {
+    const [, name, source, target] = request.url.match(/((\w+)-(\w+))\.tflite$/);
+    if (server.samples.includes(name)) response.end(withInfo({ source, target }));
+    else response.writeHead(404).end();
   } else if (request.url.startsWith("/served")) {
     response.setHeader("Content-Type", "text/html");
     response.end(read("../index.html").replace("<body>", "<body data-served>"));
   } else if (request.url.startsWith("/engine/")) {
-    response.end(JSON.stringify(await answer(request.url, await json(request))));
+    const fields = await json(request);
+    if (server.key && fields.api_key !== server.key) {
+      response.writeHead(403).end(JSON.stringify({ error: "Invalid API key" }));
+    } else response.end(JSON.stringify(await answer(request.url, fields)));
   } else files();
 }
 
 export let session;
+let tab; // a new one costs more than most tests do, so it is kept until a test fails
+let faults;
 before(async () => (session = await start(model, routes)));
 after(() => session.stop());
 
-/** A test on a page of its own, which fails on any uncaught error or request to another host. */
+async function newTab() {
+  const page = await session.browser.newPage();
+  page.setDefaultTimeout(120_000);
+  const isLocal = (url) => /^(data:|(blob:)?http:\/\/127\.0\.0\.1:)/.test(url);
+  // Firefox reports a fetch that CORS refused even when the page has caught it.
+  page.on("pageerror", ({ message }) => /Same Origin Policy/.test(message) || faults.push(message));
+  page.on("request", (sent) => isLocal(sent.url()) || faults.push(sent.url()));
+  // The page's timers of several seconds run out at once when a test calls `passTime`.
+  await page.addInitScript(() => {
+    const [set, clear, long] = [setTimeout, clearTimeout, new Map()];
+    window.setTimeout = (action, ms) => {
+      const id = set(() => (long.delete(id), action()), ms);
+      if (ms >= 2000) long.set(id, action);
+      return id;
+    };
+    window.clearTimeout = (id) => (long.delete(id), clear(id));
+    window.passTime = () => [...long].map(([id, action]) => (clearTimeout(id), action())).length;
+  });
+  return page;
+}
+
+export const passTime = (page) => page.waitForFunction(() => passTime());
+
+/** A test on a newly loaded page, which fails on any uncaught error or request to another host. */
 export function onPage(name, check, options = {}) {
-  const { path = "?model=model.tflite", width = 1100, hasSample = false } = options;
+  const { path = "?model=model.tflite", width = 1100, samples = [] } = options;
   test(name, { timeout: 300_000 }, async (t) => {
-    Object.assign(server, { asked: [], before() {}, intercept: () => false, hasSample });
-    const page = await session.browser.newPage({ viewport: { width, height: 800 } });
-    t.after(() => page.close());
-    page.setDefaultTimeout(120_000);
-    const faults = [];
-    const isLocal = (url) => /^(data:|(blob:)?http:\/\/127\.0\.0\.1:)/.test(url);
-    // Firefox reports a fetch that CORS refused even when the page has caught it.
-    page.on("pageerror", ({ message }) => /Same Origin Policy/.test(message) || faults.push(message));
-    page.on("request", (sent) => isLocal(sent.url()) || faults.push(sent.url()));
+    const page = tab ?? (await newTab());
+    [tab, faults] = [undefined, []];
+    t.after(() => tab ?? page.close());
+    Object.assign(server, { asked: [], before() {}, intercept: () => false, samples, key: "" });
+    await page.setViewportSize({ width, height: 800 });
     if (path !== null) await page.goto(session.address + path);
     await check(page, t);
+    await page.goto(`${session.address}blank`); // which ends its requests
     assert.deepEqual(faults, []);
+    tab = page;
   });
 }
 

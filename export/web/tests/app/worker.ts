@@ -1,0 +1,3 @@
+import { translateLines } from "./lines";
+
+onmessage = async ({ data }) => postMessage(await translateLines(data).catch(String));
