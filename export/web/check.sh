@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Tests the page with a .tflite model: the shared vectors in Node, the rest in Chromium.
-# KERASNMT_BROWSER=firefox uses Firefox. With PYTHON set, `kerasnmt serve` is tested too.
+# Tests the library, its packed file and the page with a .tflite model, in Node.js and Chromium.
+# KERASNMT_BROWSER=firefox uses Firefox. With PYTHON set, the packed library is compared with
+# Python, and `kerasnmt serve` is tested too.
 # Installs the npm packages and, on Debian, Chromium if it is missing.
 set -euo pipefail
 
@@ -12,14 +13,16 @@ KERASNMT_MODEL=$(realpath "$1")
 export KERASNMT_MODEL
 cd "$(dirname "$0")"
 
-if [[ -z ${KERASNMT_BROWSER:-}${CHROMIUM:-} && -z $(command -v chromium chromium-browser google-chrome) ]]; then
+installed=$(command -v chromium-headless-shell chromium chromium-browser google-chrome || true)
+if [[ -z ${KERASNMT_BROWSER:-}${CHROMIUM:-}$installed ]]; then
   if ! command -v apt-get >/dev/null || [[ $EUID -ne 0 ]]; then
     echo "Install Chromium, or set CHROMIUM to the path of Chromium or Chrome." >&2
     exit 2
   fi
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    -o DPkg::Lock::Timeout=300 chromium-headless-shell
 fi
 
-npm ci --no-audit --no-fund
+npm ci --no-audit --no-fund --prefer-offline
 node --test --test-concurrency=1 --test-reporter=spec tests/*.test.mjs

@@ -9,7 +9,7 @@ function find(variable, names) {
   const folders = process.env.PATH.split(delimiter);
   const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
   const found = process.env[variable] ?? onPath.find(existsSync);
-  if (!found) throw new Error(`${names[0]} is not on PATH. Install it, or set ${variable} to its path.`);
+  if (!found) throw new Error(`Install one of ${names.join(", ")}, or set ${variable} to its path.`);
   return found;
 }
 
@@ -20,7 +20,9 @@ export function launch() {
     const executablePath = find("FIREFOX", ["firefox", "firefox-esr"]);
     return firefox.launch({ channel: "moz-firefox", executablePath });
   }
-  const executablePath = find("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+  // The headless shell has the same engine, and costs less since it has no windows or profiles.
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+  const executablePath = find("CHROMIUM", names);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 

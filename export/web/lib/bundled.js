@@ -4,14 +4,22 @@ import { loadInBrowser, setLoader } from "./runtime.js";
 
 export * from "./index.js";
 
-setLoader((name) =>
-  name === "litert_wasm_internal"
-    ? loadInBrowser(
-        new URL("@litertjs/core/wasm/litert_wasm_internal.js", import.meta.url),
-        new URL("@litertjs/core/wasm/litert_wasm_internal.wasm", import.meta.url),
-      )
-    : loadInBrowser(
-        new URL("@litertjs/core/wasm/litert_wasm_compat_internal.js", import.meta.url),
-        new URL("@litertjs/core/wasm/litert_wasm_compat_internal.wasm", import.meta.url),
-      ),
-);
+function files(name) {
+  if (name === "litert_wasm_internal") {
+    return [
+      new URL("@litertjs/core/wasm/litert_wasm_internal.js", import.meta.url),
+      new URL("@litertjs/core/wasm/litert_wasm_internal.wasm", import.meta.url),
+    ];
+  }
+  return [
+    new URL("@litertjs/core/wasm/litert_wasm_compat_internal.js", import.meta.url),
+    new URL("@litertjs/core/wasm/litert_wasm_compat_internal.wasm", import.meta.url),
+  ];
+}
+
+/** Vite 8's development server takes those names for paths in this folder, not for a package's. */
+function inNodeModules(file) {
+  return file.href.replace("/kerasnmt/lib/@litertjs/", "/@litertjs/");
+}
+
+setLoader((name) => loadInBrowser(...files(name).map(inNodeModules)));
