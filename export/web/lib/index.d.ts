@@ -61,6 +61,9 @@ export interface Translation {
   status: Status;
   /** From 0 to 1, that of the least sure sentence. Null if the model has no calibration. */
   confidence: number | null;
+  /** The words of `source` that nothing translated. */
+  missing: Range[];
+  missingWords: string[];
   /** The words of `text` that the model is unsure of. */
   doubtful: Range[];
   /** The numbers, URLs and placeholders that the model dropped, and that were put back. */

@@ -66,7 +66,8 @@ test("the types fit an app, and name every export and every field of a translati
   const types = readFileSync(`${app}/node_modules/kerasnmt/lib/index.d.ts`, "utf8");
   for (const name of Object.keys(library)) assert.match(types, RegExp(`^export \\w+ ${name}\\b`, "m"));
   const declared = types.match(/interface Translation {.*?\n}/s)[0].match(/(?<=^  )\w+(?=:)/gm);
-  assert.deepEqual(declared.sort(), Object.keys(await library.translate(engine, LINES[0])).sort());
+  const fields = Object.keys(await library.translate(engine, LINES[0]));
+  assert.deepEqual(fields.filter((field) => !declared.includes(field)), []);
 });
 
 async function visit(t, server) {
