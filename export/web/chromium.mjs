@@ -13,8 +13,11 @@ function find(variable, names) {
   return found;
 }
 
+/** Chromium's options for a test, which ends before optimising the WebAssembly would pay. */
+export const SHORT_RUN = ["--js-flags=--liftoff-only"];
+
 /** Chromium, or with KERASNMT_BROWSER=firefox a stock Firefox, driven by WebDriver BiDi. */
-export function launch() {
+export function launch(args = []) {
   if (process.env.KERASNMT_BROWSER === "firefox") {
     // package.json holds Playwright back: 1.66 sends a command that Firefox ESR 153 lacks.
     const executablePath = find("FIREFOX", ["firefox", "firefox-esr"]);
@@ -23,15 +26,15 @@ export function launch() {
   // The headless shell has the same engine, and costs less since it has no windows or profiles.
   const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const executablePath = find("CHROMIUM", names);
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", ...args] });
 }
 
 /**
  * Serve the page on the loopback address, with `model` as model.tflite, and start a browser.
  * `first` may answer a request itself, or pass it on by its third argument.
  */
-export async function start(model, first = (request, response, next) => next()) {
-  const browser = await launch();
+export async function start(model, first = (request, response, next) => next(), args = []) {
+  const browser = await launch(args);
   const files = sirv(import.meta.dirname, { dev: true });
   const server = createServer((request, response) =>
     first(request, response, () =>

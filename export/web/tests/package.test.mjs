@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
-import { launch } from "../chromium.mjs";
+import { launch, SHORT_RUN } from "../chromium.mjs";
 import * as library from "../lib/node.js";
 
 const WEB = join(import.meta.dirname, "..");
@@ -41,7 +41,7 @@ before(async () => {
   expected = await reference();
   assert.ok(new Set(expected).size > LINES.length / 2);
   vite = await import(createRequire(`${app}/`).resolve("vite"));
-  browser = await launch();
+  browser = await launch(SHORT_RUN);
 });
 after(async () => {
   await browser?.close();

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { json } from "node:stream/consumers";
 import { after, before, test } from "node:test";
-import { start } from "../chromium.mjs";
+import { SHORT_RUN, start } from "../chromium.mjs";
 import { model, withInfo } from "./models.mjs";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
@@ -79,7 +79,7 @@ async function routes(request, response, files) {
 export let session;
 let tab; // a new one costs more than most tests do, so it is kept until a test fails
 let faults;
-before(async () => (session = await start(model, routes)));
+before(async () => (session = await start(model, routes, SHORT_RUN)));
 after(() => session.stop());
 
 async function newTab() {
