@@ -1,7 +1,9 @@
 import configparser
+import importlib.metadata
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from kerasnmt.errors import InputError
 from kerasnmt.extras import require
@@ -27,3 +29,16 @@ def test_the_light_install_has_the_ranges_of_the_full_one():
     light = {line for line in lines if line and not line.startswith("#")}
     extras = declared("files") | declared("serve")
     assert extras <= light <= extras | declared("install_requires")
+
+
+def test_a_teacher_brings_no_pytorch_and_no_cuda_of_its_own():
+    """They would overwrite the CUDA libraries with which the gpu extras train."""
+    brought, waiting = set(), list(declared("teacher"))
+    while waiting:
+        wanted = Requirement(waiting.pop())
+        if wanted.name in brought or (wanted.marker and not wanted.marker.evaluate({"extra": ""})):
+            continue
+        assert not wanted.name.startswith(("torch", "nvidia", "cuda"))
+        brought.add(wanted.name)
+        waiting += importlib.metadata.requires(wanted.name) or []
+    assert {"ctranslate2", "tokenizers"} <= brought
