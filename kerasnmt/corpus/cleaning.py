@@ -107,8 +107,8 @@ def collect(
         count = f"about {rounded:,.0f}" if damage.is_estimate else f"{damage.rows:,.0f}"
         log.warning(
             "%s",
-            f"{name}: {count} of {len(store):,} pairs {damage.problem}, such as "
-            f"{_quote(unit_at(damage.example))}. {damage.advice}",
+            f"{name}: {count} of {len(store):,} pairs {damage.problem}, "
+            f"{damage.before_example} {_quote(unit_at(damage.example))}. {damage.advice}",
         )
     return store, rows
 

@@ -41,6 +41,7 @@ class Damage(NamedTuple):
     rows: float  # how many have it
     is_estimate: bool
     example: int  # a row of the store
+    before_example: str = "such as"
 
 
 def find_damage(store: Store, source: str, target: str) -> Iterator[Damage]:
@@ -180,17 +181,18 @@ def _shift(store: Store) -> Damage | None:
     first = shifted[0]
     if first and first - 1 not in offsets:  # it began between two blocks
         gap = range(max(row for row in offsets if row < first), first, size // 2)
-        at = bisect.bisect(gap, False, key=lambda start: _offsets(store, start, size).any())
+        at = bisect.bisect(gap, False, key=lambda start: any(_offsets(store, start, size)))
         if at < len(gap):
             first = gap[at] + int((_offsets(store, gap[at], size) != 0).argmax())
     offset = Counter(offsets[row] for row in shifted).most_common(1)[0][0]
     distance = "one row" if abs(offset) == 1 else f"{abs(offset)} rows"
     return Damage(
         f"have their translation {distance} further {'down' if offset > 0 else 'up'}",
-        "Look near there for a line that one side lacks, or has split in two.",
+        "Look there for a line that one side lacks, or has split in two.",
         len(shifted) * len(store) / len(offsets),
         True,
         first,
+        "starting near",
     )
 
 

@@ -1,7 +1,7 @@
 """Made-up pairs that teach numbers, dates and times, of which a corpus shows only a few.
 
 A real pair whose sides hold the same value becomes a template, and other values take its place.
-Spellings come from CLDR. It has none for the time as people say it, so `_CLOCKS` has those.
+Spellings come from CLDR.
 """
 
 import datetime
@@ -17,16 +17,17 @@ import babel.dates
 from unicode_rbnf import RbnfEngine
 
 from kerasnmt.text.languages import language_code
+from kerasnmt.training.clock_times import CLOCKS, HAN_DIGITS, Time
 
 Pair = tuple[str, str]
 _Writer = Callable[[random.Random], Pair | None]
 
-_HAN = "〇零一二两三四五六七八九十百千万亿"
 _SMALL = range(3, 13)  # fit any noun. "One" is often an article, and "two" has forms of its own
-_LARGE = (*range(13, 101), *range(110, 1000, 10), *range(1000, 10_000, 500))
+_LARGE = range(13, 101)
+_ROUND = (*range(110, 1000, 10), *range(1000, 10_000, 500))
 _NOT_COUNTED = frozenset("月点号楼多几")  # after a date, an hour, a floor or a round number
 _MOST_USES = 30  # of a template, on average, lest the model learn a few sentences by heart
-_BARE_SHARE = 0.03
+_BARE_SHARE = 0.03  # numbers with no sentence around them
 _SHARES = {"number": 0.6, "month": 0.08, "date": 0.12, "time": 0.2}
 
 
@@ -54,7 +55,7 @@ class _Language:
         self.spellings = functools.cache(self._spellings)
         self.values = {
             _plain(text): value
-            for value in (2, *_SMALL, *_LARGE)
+            for value in (2, *_SMALL, *_LARGE, *_ROUND)
             for text in self.spellings(value).values()
         }
         self.months = list(babel.dates.get_month_names(locale=self.locale).values())
@@ -62,7 +63,7 @@ class _Language:
         if self.is_han:
             self.values["两"] = 2
             self.months = [f"{self.spell(month)}月" for month in range(1, 13)]
-            number, month = rf"[{_HAN}\d]+(?:[.,:]\d+)*", rf"[{_HAN}\d]+月"
+            number, month = rf"[{HAN_DIGITS}\d]+(?:[.,:]\d+)*", rf"[{HAN_DIGITS}\d]+月"
         else:
             names = [*self.values, *map(self.spell, (1, 10**6, 10**9))]
             words = {word for name in names for word in _plain(name).split()}
@@ -72,11 +73,15 @@ class _Language:
             month = rf"\b(?:{'|'.join(map(re.escape, self.months))})\b"
         self.number, self.month = re.compile(number), re.compile(month)
         self._date = self.locale.datetime_skeletons.get("MMMMd", "d MMMM")
-        date = re.escape(re.sub("[ML]+月?", "M", str(self._date)).replace("'", ""))
-        date = re.sub(r"\bd+\b(?!\\ M$)(?=.*M)|d+$|d+(?=\\ M|日)", "D", date, count=1)
-        day = rf"(?P<day>[{_HAN}\d]+)" if self.is_han else r"\b(?P<day>\d+)(?:st|nd|rd|th|er)?\b"
-        parts = {"M": f"(?:{month})", "D": day, "日": "[日号]"}
-        self.date = re.compile("".join(parts.get(character, character) for character in date))
+        digits = f"[{HAN_DIGITS}\\d]+" if self.is_han else r"\b\d+"
+        fields = {"d": f"(?P<day>{digits})(?:st|nd|rd|th|er)?", "M": f"(?:{month})"}
+        # A name such as 五月 holds the 月 that follows the month in CLDR's pattern.
+        pattern = str(self._date).replace("L", "M").replace("M月", "M")
+        parts = (
+            fields.get(value[0], "") if kind == "field" else re.escape(str(value))
+            for kind, value in babel.dates.tokenize_pattern(pattern)
+        )
+        self.date = re.compile("".join(parts).replace("日", "[日号]") + r"(?!\d)")
 
     def _spellings(self, value: int) -> dict[str, str]:
         """By CLDR's name for the form, without the forms for cases, calendars and cheques."""
@@ -123,91 +128,6 @@ class _Language:
 
 def _plain(text: str) -> str:
     return text.lower().replace("-", " ")
-
-
-class _Time(NamedTuple):
-    hour: int  # 1 to 23
-    minute: int
-    in_digits: bool
-    has_period: bool  # says which half of the day, and is then in digits
-
-    @property
-    def on_dial(self) -> int:
-        return (self.hour - 1) % 12 + 1
-
-
-def _english_time(time: _Time, spell: Callable[[int], str], rng: random.Random | None) -> str:
-    hour, minute = time.on_dial, time.minute
-    if time.in_digits:
-        digits = f"{hour}:{minute:02}" if minute else str(hour)
-        if not time.has_period:
-            return digits if minute else f"{hour} o'clock"
-        period = rng.choice((" {}.m.", " {}.m.", " {}m", "{}m", " {}M")) if rng else " {}.m."
-        period = period.format("a" if time.hour < 12 else "p")
-        return digits + (period.upper() if "M" in period else period)
-    if minute in (15, 30) and (not rng or rng.random() < 0.6):
-        return f"{'half' if minute == 30 else 'a quarter'} past {spell(hour)}"
-    return f"{spell(hour)} {spell(minute)}" if minute else f"{spell(hour)} o'clock"
-
-
-def _chinese_time(time: _Time, spell: Callable[[int], str], rng: random.Random | None) -> str:
-    write = str if time.in_digits else lambda value: "两" if value == 2 else spell(value)
-    periods = {0: "凌晨", 5: "早上", 9: "上午", 12: "中午", 13: "下午", 18: "晚上"}
-    period = periods[max(start for start in periods if start <= time.hour)]
-    minutes = f"{write(time.minute)}分" if time.minute else ""
-    if time.minute == 30 and (not rng or rng.random() < 0.8):
-        minutes = "半"
-    elif rng and rng.random() < 0.3:
-        minutes = {0: "钟", 15: "一刻"}.get(time.minute, minutes[:-1])
-    return f"{period if time.has_period else ''}{write(time.on_dial)}点{minutes}"
-
-
-def _french_time(time: _Time, spell: Callable[[int], str], _: random.Random | None) -> str:
-    if time.in_digits:
-        return f"{time.hour} h {time.minute:02}".removesuffix(" 00")
-    minutes = {0: "", 15: "et quart", 30: "et demie"}.get(time.minute, spell(time.minute))
-    hour = {1: "une heure", 12: "midi"}.get(time.hour, f"{spell(time.hour)} heures")
-    return f"{hour} {minutes}".strip().replace("midi et demie", "midi et demi")
-
-
-def _german_time(time: _Time, spell: Callable[[int], str], _: random.Random | None) -> str:
-    if time.in_digits:
-        return f"{time.hour}:{time.minute:02} Uhr".replace(":00", "")
-    if time.minute == 30:
-        return f"halb {spell(time.hour % 12 + 1)}"
-    hour = "ein" if time.hour == 1 else spell(time.hour)
-    return f"{hour} Uhr {spell(time.minute) if time.minute else ''}".strip()
-
-
-class _Clock(NamedTuple):
-    time: str  # a pattern whose first group is the hour
-    unfit: str  # what else in a sentence would contradict another time
-    write: Callable[[_Time, Callable[[int], str], random.Random | None], str]  # varies, given rng
-
-
-_CLOCKS = {
-    "en": _Clock(
-        r"\b(\w+)(?:(?::\d\d)? ?[ap]\.?m\b(?:\.(?!$))?(?<!am)|:\d\d| o'clock)"
-        r"|(?<=\bat )(\w+)(?=[.?]$| every| tomorrow| on )",
-        r"morning|noon|evening|night|half|quarter|\b(past|[ap]\.?m)\b",
-        _english_time,
-    ),
-    "zh": _Clock(
-        rf"(?:凌晨|早上|上午|中午|下午|晚上)?([{_HAN}\d]+)点(?:钟|半|[{_HAN}\d]+分)?",
-        "[早晨午晚夜刻差整]",
-        _chinese_time,
-    ),
-    "fr": _Clock(
-        r"\b([^\W\d]+(?:-\w+)?(?= heure)|\d+) ?(?:heures?|h(?: ?\d\d)?)\b(?: du \w+| et demie)?",
-        "matin|midi|soir|nuit|quart|moins",
-        _french_time,
-    ),
-    "de": _Clock(
-        r"\b(\w+)(?:[:.]\d\d)? Uhr\b",
-        "[Mm]orgens|[Mm]ittag|[Aa]bend|[Nn]acht|früh|halb|Viertel",
-        _german_time,
-    ),
-}
 
 
 def number_pairs(
@@ -259,11 +179,11 @@ def _numbers(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterat
 
     def write(old: int, gaps: Sequence[_Gap], is_large: bool, rng: random.Random) -> Pair | None:
         is_bare = rng.random() < _BARE_SHARE
-        pool = _LARGE[:88] if rng.random() < 0.75 else _LARGE
+        pool = _LARGE if rng.random() < 0.85 else _ROUND
         new = rng.choice(pool if is_large or is_bare else _SMALL)
         if is_bare:
             return left.spell(new), right.spell(new)
-        for language in languages:
+        for language in languages:  # a number that the sentence would not agree with stands alone
             plural = language.locale.plural_form
             if plural(new) != plural(old) or len(set(language.spellings(new).values())) > 1:
                 return (left.spell(new), right.spell(new)) if rng.random() < 0.3 else None
@@ -327,7 +247,7 @@ def _dates(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator
 
 
 def _times(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Writer]:
-    if left.code not in _CLOCKS or right.code not in _CLOCKS:
+    if left.code not in CLOCKS or right.code not in CLOCKS:
         return
 
     def write(gaps: Sequence[_Gap], rng: random.Random) -> Pair:
@@ -335,9 +255,9 @@ def _times(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator
         in_digits = left.code in ("en", "zh") and rng.random() < 0.65
         has_period = in_digits and (left.code == "en" or rng.random() < 0.4)
         minute = rng.choice((0, 0, 0, 0, 30, 30, 30, 15, 45, rng.randrange(10, 60, 5)))
-        time = _Time(rng.randint(1, 23 if has_period else 12), minute, in_digits, has_period)
-        ours = _CLOCKS[left.code].write(time, left.spell, rng)
-        return gaps[0].fill(ours), gaps[1].fill(_CLOCKS[right.code].write(time, right.spell, None))
+        time = Time(rng.randint(1, 23 if has_period else 12), minute, in_digits, has_period)
+        ours = CLOCKS[left.code].write(time, left.spell, rng)
+        return gaps[0].fill(ours), gaps[1].fill(CLOCKS[right.code].write(time, right.spell, None))
 
     for source, target in pairs:
         ours = _hour_in(left, source)
@@ -346,7 +266,7 @@ def _times(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator
 
 
 def _hour_in(language: _Language, text: str) -> tuple[int, _Gap] | None:
-    clock = _CLOCKS[language.code]
+    clock = CLOCKS[language.code]
     for found in re.finditer(clock.time, text):
         if hour := language.value(found[found.lastindex or 0]):
             gap = _Gap.around(found)

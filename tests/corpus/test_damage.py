@@ -61,7 +61,7 @@ def test_damage_is_reported_once_with_its_count_and_first_place(caplog, damage, 
 def test_a_lost_line_is_found_near_its_place(caplog, count, start, by):
     (message,) = warnings(caplog, shifted(sound(count), start, by))
     assert f"have their translation {'one row' if by == 1 else '2 rows'} further up" in message
-    assert abs(int(message.split("such as pair ")[1].split(":")[0]) - start) < 20
+    assert abs(int(message.split("starting near pair ")[1].split(":")[0]) - start) < 20
     found = int(message.split("about ")[1].split()[0].replace(",", ""))
     assert found == pytest.approx(count - start, rel=0.2)
 
