@@ -12,6 +12,8 @@ Tensor: TypeAlias = Any
 # (step, state, inputs) -> outputs, where step(state, inputs[t]) = (state, outputs[t]).
 Scan: TypeAlias = Callable[[Callable[[Any, Any], tuple[Any, Any]], Any, Any], Any]
 
+NEVER = -1e4  # the logit of a token that must not be chosen
+
 ON_TENSORFLOW = keras.backend.backend() == "tensorflow"
 if ON_TENSORFLOW:
     import tensorflow as tf

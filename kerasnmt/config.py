@@ -6,7 +6,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Protocol, Self
 
 import pydantic
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
@@ -14,7 +14,6 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from kerasnmt.errors import InputError
 
 Share = Annotated[float, Field(ge=0, lt=1)]
-_HALF_CLASSIC = {(128, 192), (96, 256)}
 _STRICT = pydantic.ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
@@ -30,9 +29,26 @@ class TextConfig:
     span_patterns: tuple[str, ...] = ()  # regular expressions for further spans
 
 
+class _Copying(Protocol):
+    @property
+    def copy_words(self) -> bool: ...
+
+
 @pydantic.dataclasses.dataclass(frozen=True, kw_only=True, config=_STRICT)
-class ModelConfig:
-    """The network. docs/configuration.md explains each choice."""
+class SearchConfig:
+    """How a trained network is searched. Any of these may change while the weights stay."""
+
+    shortlist: bool = True
+    posterior_links: bool = True  # only with attention
+    length_penalty: NonNegativeFloat = 1.0
+    coverage_penalty: NonNegativeFloat = 1.0
+    repeat_penalty: NonNegativeFloat = 3.0
+    copy_bonus: NonNegativeFloat = 2.5  # only with a vocabulary that copies words
+
+
+@pydantic.dataclasses.dataclass(frozen=True, kw_only=True, config=_STRICT)
+class ModelConfig(SearchConfig):
+    """The network, and its search. docs/configuration.md explains each choice."""
 
     cell: Literal["lstm", "gru"] = "lstm"
     embedding_width: PositiveInt = 192
@@ -50,13 +66,18 @@ class ModelConfig:
     conditional_decoder: bool = True
     light_decoder: bool = True  # only if `conditional_decoder`
     maxout_units: PositiveInt | None = None  # None: a normalised linear readout
-    pointer: bool = True  # only with attention, and a vocabulary that copies words
-    shortlist: bool = True
-    posterior_links: bool = True
+    pointer: bool = True  # see `copies`
     dropout: Share = 0.15
-    length_penalty: NonNegativeFloat = 1.0
-    repeat_penalty: NonNegativeFloat = 3.0
-    copy_bonus: NonNegativeFloat = 2.5  # only with a pointer
+
+    @property
+    def decoder(self) -> Literal["paper", "conditional", "light"]:
+        if not self.conditional_decoder:
+            return "paper"
+        return "light" if self.light_decoder else "conditional"
+
+    def copies(self, text: _Copying) -> bool:
+        """Whether a model has a pointer: the network and the text must both allow one."""
+        return self.pointer and self.attends and text.copy_words
 
     @property
     def attends(self) -> bool:
@@ -70,10 +91,6 @@ class ModelConfig:
         return direct and self.tie_embeddings and self.attends
 
     def __post_init__(self) -> None:
-        # A config may name one of the classic widths alone, and count on the other to match.
-        if self.context == "dot" and (self.encoder_units, self.decoder_units) in _HALF_CLASSIC:
-            object.__setattr__(self, "encoder_units", 256 // (1 + self.bidirectional))
-            object.__setattr__(self, "decoder_units", 256)
         annotation_width = self.encoder_units * (1 + self.bidirectional)
         if self.context == "dot" and annotation_width != self.decoder_units:
             raise ValueError(f"dot attention needs decoder_units = {annotation_width}")
@@ -173,6 +190,7 @@ _CLASSIC: dict[str, dict[str, Any]] = {
         "shortlist": False,
         "posterior_links": False,
         "dropout": 0.2,
+        "coverage_penalty": 0.0,
         "repeat_penalty": 0.0,
     },
     "training": {"sampled_softmax": False},

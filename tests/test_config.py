@@ -49,6 +49,6 @@ def test_a_mistake_names_the_file_and_the_cause(tmp_path, name, text, message):
 
 
 @pytest.mark.parametrize("width", [{"encoder_units": 128}, {"decoder_units": 256}])
-def test_dot_attention_still_takes_one_classic_width_alone(width):
-    model = Config().updated({"model": {"context": "dot", **width}}).model
-    assert (model.encoder_units, model.decoder_units) == (128, 256)
+def test_dot_attention_changes_no_width_that_was_given(width):
+    with pytest.raises(InputError, match="dot attention needs decoder_units"):
+        Config().updated({"model": {"context": "dot", **width}})

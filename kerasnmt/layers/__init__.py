@@ -4,7 +4,7 @@ Each layer that runs inside a loop has a `bind` method. It does all that does no
 step, and returns a plain function for the rest: no layer keeps anything of one batch.
 """
 
-from kerasnmt.layers.attention import BahdanauAttention, BilinearAttention, DotAttention
+from kerasnmt.layers.attention import Attention, BahdanauAttention, BilinearAttention, DotAttention
 from kerasnmt.layers.attention_cell import (
     AttentionCell,
     ConditionalAttentionCell,
@@ -15,6 +15,7 @@ from kerasnmt.layers.encoder import Encoder
 from kerasnmt.layers.fixed_context import FixedContext
 
 __all__ = [
+    "Attention",
     "AttentionCell",
     "AttentionDecoder",
     "BahdanauAttention",

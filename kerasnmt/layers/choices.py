@@ -27,9 +27,11 @@ def context(config: ModelConfig, policy: dict[str, Any]) -> Context:
 
 
 def cell(config: ModelConfig) -> type[AttentionCell]:
-    if not config.conditional_decoder:
-        return AttentionCell
-    return LightAttentionCell if config.light_decoder else ConditionalAttentionCell
+    return {
+        "paper": AttentionCell,
+        "conditional": ConditionalAttentionCell,
+        "light": LightAttentionCell,
+    }[config.decoder]
 
 
 def readout(config: ModelConfig, policy: dict[str, Any]) -> Readout:

@@ -15,6 +15,16 @@ class Readout(keras.Layer):
         super().__init__(**kwargs)
         self.units = units
 
+    def call(self, inputs: Tensor, first_row: int = 0) -> Tensor:
+        """Narrower inputs stand for those from `first_row` on, with zeros for the others."""
+        kernel = self.kernel
+        if inputs.shape[-1] < kernel.shape[0]:
+            kernel = ops.convert_to_tensor(kernel)[first_row : first_row + inputs.shape[-1]]
+        return self.activate(linear(self, kernel, self.bias)(inputs))
+
+    def activate(self, hidden: Tensor) -> Tensor:
+        raise NotImplementedError
+
     def compute_output_shape(self, input_shape: Shape) -> Shape:
         return (*input_shape[:-1], self.units)
 
@@ -31,8 +41,8 @@ class NormalizedReadout(Readout):
         self.bias = self.add_weight((self.units,), "zeros", name="bias")
         self.norm.build((None, self.units))
 
-    def call(self, inputs: Tensor) -> Tensor:
-        hidden = ops.cast(linear(self, self.kernel, self.bias)(inputs), "float32")
+    def activate(self, hidden: Tensor) -> Tensor:
+        hidden = ops.cast(hidden, "float32")
         size = ops.mean(ops.square(hidden), axis=-1, keepdims=True)
         # The learned scale is not applied last, as in `self.norm`: the TFLite converter would
         # fold it into the output table, which could then not be shared with the embeddings.
@@ -57,6 +67,6 @@ class MaxoutReadout(Readout):
         if self.units != self.maxout_units:
             self.resize = self.add_weight((self.maxout_units, self.units), name="resize")
 
-    def call(self, inputs: Tensor) -> Tensor:
-        hidden = ops.maximum(*ops.split(linear(self, self.kernel, self.bias)(inputs), 2, axis=-1))
+    def activate(self, hidden: Tensor) -> Tensor:
+        hidden = ops.maximum(*ops.split(hidden, 2, axis=-1))
         return hidden if self.resize is None else linear(self, self.resize)(hidden)

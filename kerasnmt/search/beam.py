@@ -16,6 +16,8 @@ from kerasnmt.search.trail import Moves, Trail, Write, write_row
 
 # (tokens, state) -> (logits, state, alignment)
 Step: TypeAlias = Callable[[Tensor, Any], tuple[Tensor, Any, Tensor]]
+# state -> [batch * beam, tokens], taken from the log probability while hypotheses are ranked
+Debts: TypeAlias = Callable[[Any], Tensor]
 
 _NEVER = -1e9
 
@@ -91,6 +93,7 @@ class BeamSearch:
     finish_all: bool = False
     lookahead: int | None = None
     write: Write = write_row
+    debts: Debts | None = None
 
     def __call__(
         self, step: Step, state: Any, limits: Tensor, max_steps: Any, positions: Any
@@ -102,10 +105,14 @@ class BeamSearch:
             length = ops.cast(old.time, "float32") + 1
             logits, state, alignment = step(ops.reshape(old.tokens, (-1,)), old.state)
             moves.pieces = logits.shape[-1]
-            scores, chosen = self._best_extensions(old, logits, length)
+            debts = self.debts(state) if self.debts else None
+            scores, chosen = self._best_extensions(old, logits, debts, length)
             scores, chosen = self._against_ended(old, scores, chosen, moves)
             tokens = moves.tokens(chosen)
-            live, ended, hopeful = self._judge(old.limits, scores, tokens, length)
+            totals = scores * length_divisor(length, self.length_penalty)
+            if debts is not None:  # a live hypothesis may yet pay them
+                totals += pick(ops.reshape(debts, (-1, self.beam * moves.pieces)), chosen)
+            live, ended, hopeful = self._judge(old.limits, scores, totals, tokens, length)
             trail = old.trail.noting(old.time, alignment, old.live, self.write)
             state, taken = self._follow_parents((state, trail.moves), moves.parents(chosen))
             trail = trail.extended(taken, chosen)
@@ -131,10 +138,14 @@ class BeamSearch:
             trail=Trail.empty(batch * beam, max_steps, positions),
         )
 
-    def _best_extensions(self, old: _Beam, logits: Tensor, length: Tensor) -> tuple[Tensor, Tensor]:
+    def _best_extensions(
+        self, old: _Beam, logits: Tensor, debts: Tensor | None, length: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """The scores and moves of the likeliest ways to add a token to a live hypothesis."""
         logits, pieces = ops.cast(logits, "float32"), logits.shape[-1]
         totals = logits + (ops.reshape(old.live, (-1, 1)) - log_normalizer(logits))
+        if debts is not None:
+            totals -= debts
         if not self.allow_empty:
             is_first = ops.relu(2 - length)
             totals += is_first * np.float32(_NEVER * (np.arange(pieces) == self.end))
@@ -153,11 +164,11 @@ class BeamSearch:
         return scores, pick(ops.concatenate([chosen, stays], axis=1), places)
 
     def _judge(
-        self, limits: Tensor, scores: Tensor, tokens: Tensor, length: Tensor
+        self, limits: Tensor, scores: Tensor, totals: Tensor, tokens: Tensor, length: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         """`live`, `ended`, and for each sentence whether further steps could change its result."""
         over = ops.cast(ops.logical_or(ops.equal(tokens, self.end), length >= limits), "float32")
-        live = scores * length_divisor(length, self.length_penalty) + over * _NEVER
+        live = totals + over * _NEVER
         ended = scores + (1 - over) * _NEVER
         if self.finish_all:
             return live, ended, ops.min(over, axis=1, keepdims=True) < 1

@@ -7,12 +7,10 @@ from typing import Any
 
 from keras import ops
 
-from kerasnmt.backend import Tensor, one_hot
-from kerasnmt.search.beam import Step
+from kerasnmt.backend import NEVER, Tensor, one_hot
+from kerasnmt.search.beam import Debts, Step
 from kerasnmt.search.likeliest import pick
 from kerasnmt.vocabulary.vocabulary import PAD
-
-NEVER = -1e4  # as a logit
 
 
 @dataclass(frozen=True)
@@ -24,11 +22,13 @@ class Decoding:
         state: The first state, with a row for each sentence.
         evidence: Gives `p(y | h_j)`, `[batch, positions, tokens]`: what each annotation alone
             would have the model write.
+        debts: From the state after a step: what each token would leave owing. See `coverage`.
     """
 
     step: Step
     state: Any
     evidence: Callable[[], Tensor]
+    debts: Debts | None = None
 
 
 def ensemble(members: Sequence[Decoding]) -> Decoding:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from keras import ops
 
-from kerasnmt.backend import Tensor
-from kerasnmt.search.decoding import NEVER, Decoding
+from kerasnmt.backend import NEVER, Tensor
+from kerasnmt.search.decoding import Decoding
 from kerasnmt.vocabulary.vocabulary import END
 
 # Added to logits. Both pushes are mild: a model that may not end repeats itself to the limit,

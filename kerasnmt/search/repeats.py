@@ -6,14 +6,18 @@ from typing import Any
 from keras import ops
 
 from kerasnmt.backend import Tensor, look_up, one_hot
-from kerasnmt.config import ModelConfig
+from kerasnmt.config import SearchConfig
 from kerasnmt.search.decoding import Decoding
-from kerasnmt.search.source_words import source_words
+from kerasnmt.search.source_words import SourceWords
 from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
 
 
 def without_repeats(
-    decoding: Decoding, vocabulary: Vocabulary, config: ModelConfig, source_ids: Tensor, ids: Tensor
+    decoding: Decoding,
+    vocabulary: Vocabulary,
+    config: SearchConfig,
+    source: SourceWords,
+    ids: Tensor,
 ) -> Decoding:
     """Lower the logit of each word that was written. `ids` are the tokens', `[batch, tokens]`.
 
@@ -26,8 +30,8 @@ def without_repeats(
     is_word = [*map(_is_word, vocabulary.surfaces[: slots.stop])]
     is_word = ops.cast(look_up(is_word, ids), "float32")
     is_slot = ops.cast(ids >= slots.start, "float32")
-    shares = 1 / ops.cast(source_words(vocabulary, source_ids).size, "float32")
-    words = ops.sum(shares * ops.cast(source_ids > PAD, "float32"), axis=1, keepdims=True)
+    shares = 1 / ops.cast(source.size, "float32")
+    words = ops.sum(shares * ops.cast(source.ids > PAD, "float32"), axis=1, keepdims=True)
     brevity = 1 / ops.square(ops.maximum(words, 1.0))
     each = ops.expand_dims(penalty * (1 + brevity) * is_word + (penalty + bonus) * is_slot, 1)
     kept = ops.expand_dims(ops.maximum(brevity, is_slot), 1)

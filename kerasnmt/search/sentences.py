@@ -9,17 +9,19 @@ import numpy as np
 from keras import ops
 
 from kerasnmt import backend
-from kerasnmt.backend import Scan, Tensor
+from kerasnmt.backend import NEVER, Scan, Tensor
 from kerasnmt.search import shortlist
 from kerasnmt.search.beam import BeamSearch, Hypotheses
 from kerasnmt.search.confidence import Signs, signs_of
-from kerasnmt.search.decoding import NEVER, Decoding, continuing, ensemble, ids_of
+from kerasnmt.search.coverage import can_count, coverage, missing, owing
+from kerasnmt.search.decoding import Decoding, continuing, ensemble, ids_of
 from kerasnmt.search.likeliest import flat
+from kerasnmt.search.links import posterior
 from kerasnmt.search.placeholders import guided
 from kerasnmt.search.repeats import without_repeats
 from kerasnmt.search.scoring import length_divisor
 from kerasnmt.search.shortlist import Shortlist
-from kerasnmt.search.source_words import spelled_out
+from kerasnmt.search.source_words import SourceWords, source_words, spelled_out
 from kerasnmt.vocabulary.vocabulary import BEGIN, END, PAD, Vocabulary
 
 _SPARE_STEPS = 8
@@ -48,9 +50,10 @@ def find(
 ) -> Found:
     """Translate `[batch, positions]`. The other options are those of `beam_search`."""
     vocabulary, config = models[0].vocabulary, models[0].config
+    words = source_words(vocabulary, source_ids)
     # A prefix may hold any piece.
-    listed = _shortlist(models[0], source_ids) if prefixes is None else None
-    decoding = _together(models, source_ids, beam, scan, listed, placeholders)
+    listed = _shortlist(models[0], words) if prefixes is None else None
+    decoding = _together(models, words, beam, scan, listed, placeholders)
     pieces = _lengths(source_ids)
     limits = ops.where(pieces > 0, _step_limit(vocabulary, pieces), 1)
     steps, longest = _step_limit(vocabulary, ops.shape(source_ids)[1]), models[0].most_pieces
@@ -58,13 +61,17 @@ def find(
         decoding = continuing(decoding, prefixes)
         limits, steps = limits + _lengths(prefixes), steps + ops.shape(prefixes)[1]
     steps = min(steps, longest) if isinstance(steps, int) else ops.minimum(steps, longest)
+    account = coverage(vocabulary, words, listed) if can_count(vocabulary) else None
+    if account and config.coverage_penalty:
+        decoding = owing(decoding, account, config.coverage_penalty, beam)
 
-    search = BeamSearch(BEGIN, END, beam, config.length_penalty, lookahead=_LOOKAHEAD, **options)
+    options |= {"lookahead": _LOOKAHEAD, "debts": decoding.debts}
+    search = BeamSearch(BEGIN, END, beam, config.length_penalty, **options)
     limits = ops.minimum(limits, longest)
     found, log_probabilities = search(decoding.step, decoding.state, limits, steps, positions)
     ids = ids_of(ops.reshape(found.ids, (-1, beam * steps)), listed.ids if listed else None)
     ids = ops.reshape(ids, (-1, beam, steps))
-    named, writer = _in_pieces(vocabulary, source_ids, found, ids, limits)
+    named, writer = _in_pieces(vocabulary, words, found, ids, limits)
     if positions is None:
         return Found(named)
 
@@ -79,21 +86,26 @@ def find(
     links, definite = found.alignments, 1.0
     if config.posterior_links and config.attends:
         evidence = decoding.evidence()
-        links = _posterior(links, evidence, found.ids[:, 0])
+        links = posterior(links, evidence, found.ids[:, 0])
         definite = ops.max(evidence, axis=2)
+    lost = debts = None
+    if account:
+        uncovered = account.uncovered(found.ids[:, 0])
+        lost = missing(vocabulary, words, account.costs, uncovered, links)
+        debts = account.costs * uncovered
     links, log_probabilities = for_pieces(links), for_pieces(log_probabilities[:, :, None])
     best = named.ids[:, 0], found.scores[:, 0], log_probabilities[:, :, 0]
-    signs = signs_of(vocabulary, source_ids, *best, links, definite)
-    return Found(named._replace(alignments=for_pieces(found.alignments)), links, signs)
+    signs = signs_of(vocabulary, words, *best, links, definite, debts)
+    return Found(named._replace(alignments=for_pieces(found.alignments)), links, signs, lost)
 
 
 def _in_pieces(
-    vocabulary: Vocabulary, source_ids: Tensor, found: Hypotheses, ids: Tensor, limits: Tensor
+    vocabulary: Vocabulary, words: SourceWords, found: Hypotheses, ids: Tensor, limits: Tensor
 ) -> tuple[Hypotheses, Tensor]:
     """With no slots. If there could be any, the step that wrote each piece comes too."""
     if not vocabulary.slot_ids:
         return found._replace(ids=ids), None
-    ids, writer, lengths = spelled_out(vocabulary, source_ids, ids)
+    ids, writer, lengths = spelled_out(vocabulary, words, ids)
     room = ops.expand_dims(limits, 1)  # its own, and not that of the batch's longest
     complete, lengths = ops.logical_and(found.complete, lengths <= room), ops.minimum(lengths, room)
     times = ops.arange(ops.shape(ids)[2], dtype="int32")
@@ -105,10 +117,12 @@ def force(
     models: Sequence[keras.Model], source_ids: Tensor, input_ids: Tensor, output_ids: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The score that search would give each target, its attention, and its posterior."""
-    decoding = _together(models, source_ids, 1, None, None, placeholders=True)
-    size = models[0].vocabulary.target_size
+    vocabulary, config = models[0].vocabulary, models[0].config
+    words = source_words(vocabulary, source_ids)
+    decoding = _together(models, words, 1, None, None, placeholders=True)
+    size = vocabulary.target_size
     unlisted: Any = 0.0
-    if listed := _shortlist(models[0], source_ids):
+    if listed := _shortlist(models[0], words):
         places = ops.reshape(flat(listed.ids, size), (-1, 1))
         marks = ops.reshape(ops.cast(listed.listed, "float32"), (-1,))
         marks = ops.scatter(places, marks, (ops.shape(source_ids)[0] * size,))
@@ -123,47 +137,43 @@ def force(
     given = ops.transpose(input_ids), ops.transpose(output_ids)
     each, attention = (ops.swapaxes(x, 0, 1) for x in backend.scan(step, decoding.state, given))
     real = ops.cast(ops.not_equal(output_ids, PAD), "float32")
-    divisor = length_divisor(ops.sum(real, axis=1), models[0].config.length_penalty)
-    posterior = _posterior(attention, decoding.evidence(), output_ids)
-    return ops.sum(each * real, axis=1) / divisor, attention, posterior
+    total = ops.sum(each * real, axis=1)
+    if can_count(vocabulary) and config.coverage_penalty:
+        account = coverage(vocabulary, words, None)
+        debts = ops.sum(account.costs * account.uncovered(output_ids), axis=1)
+        total -= config.coverage_penalty * debts
+    score = total / length_divisor(ops.sum(real, axis=1), config.length_penalty)
+    return score, attention, posterior(attention, decoding.evidence(), output_ids)
 
 
 def _together(
     models: Sequence[keras.Model],
-    source_ids: Tensor,
+    words: SourceWords,
     beam: int,
     scan: Scan | None,
     listed: Shortlist | None,
     placeholders: bool,
 ) -> Decoding:
     options = {"scan": scan, "among": listed, "placeholders": placeholders}
-    decoding = ensemble([one.decoding(source_ids, beam, **options) for one in models])
+    decoding = ensemble([one.decoding(words, beam, **options) for one in models])
     vocabulary = models[0].vocabulary
     config = models[0].config
-    if vocabulary.profile.sentences and (config.repeat_penalty or models[0].pointer):
-        every = ops.zeros_like(source_ids[:, :1]) + np.arange(vocabulary.target_size, dtype="int32")
+    if vocabulary.profile.sentences and (config.repeat_penalty or vocabulary.slot_ids):
+        every = ops.zeros_like(words.ids[:, :1]) + np.arange(vocabulary.target_size, dtype="int32")
         ids = listed.ids if listed else every
-        decoding = without_repeats(decoding, vocabulary, config, source_ids, ids)
+        decoding = without_repeats(decoding, vocabulary, config, words, ids)
     marks = vocabulary.placeholder_ids
-    return guided(decoding, source_ids, marks) if marks and placeholders else decoding
+    return guided(decoding, words.ids, marks) if marks and placeholders else decoding
 
 
 def has_shortlist(model: keras.Model) -> bool:
     return model.config.shortlist and shortlist.is_worthwhile(model.vocabulary)
 
 
-def _shortlist(model: keras.Model, source_ids: Tensor) -> Shortlist | None:
+def _shortlist(model: keras.Model, words: SourceWords) -> Shortlist | None:
     if has_shortlist(model):
-        return shortlist.shortlist(model.vocabulary, source_ids, model.most_pieces)
+        return shortlist.shortlist(model.vocabulary, words, model.most_pieces)
     return None
-
-
-def _posterior(attention: Tensor, evidence: Tensor, tokens: Tensor) -> Tensor:
-    """`p(j | y_i)`: attention, weighted by how well each annotation predicts what was written."""
-    _, positions, size = ops.shape(evidence)
-    by_token = ops.reshape(ops.swapaxes(evidence, 1, 2), (-1, positions))
-    joint = attention * backend.take_rows(by_token, flat(tokens, size))
-    return joint / ops.maximum(ops.sum(joint, axis=-1, keepdims=True), 1e-30)
 
 
 def _lengths(ids: Tensor) -> Tensor:

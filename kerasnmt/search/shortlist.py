@@ -7,7 +7,8 @@ from keras import ops
 
 from kerasnmt.backend import Tensor, look_up
 from kerasnmt.search.likeliest import flat
-from kerasnmt.search.source_words import copy_targets
+from kerasnmt.search.source_words import SourceWords
+from kerasnmt.vocabulary.piece_lexicon import PieceLexicon
 from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
 
 # The list has a base that grows with the vocabulary, and more for each started block of the source.
@@ -26,31 +27,41 @@ def is_worthwhile(vocabulary: Vocabulary) -> bool:
     return vocabulary.lexicon is not None and vocabulary.target_size > 3 * _size(vocabulary, _BLOCK)
 
 
-def shortlist(vocabulary: Vocabulary, source_ids: Tensor, most_positions: int) -> Shortlist:
+def shortlist(vocabulary: Vocabulary, words: SourceWords, most_positions: int) -> Shortlist:
     """The commonest pieces, the source's own, and those that its pieces give most votes."""
     lexicon, size = vocabulary.lexicon, vocabulary.target_size
     assert lexicon is not None
+    source_ids, rows = words.ids, words.rows
     batch, positions = ops.shape(source_ids)
-    rows = look_up(vocabulary.embedding_rows, source_ids)
-    own = ops.stack(ops.split(copy_targets(vocabulary, source_ids), 2, axis=1), axis=2)
-    pieces = ops.concatenate([look_up(lexicon.translations, rows), own], axis=2)
-    weights = ops.pad(
-        look_up(lexicon.weights, rows), [[0, 0], [0, 0], [0, 2]], constant_values=_OWN
-    )
+    own = ops.stack(ops.split(words.offers, 2, axis=1), axis=2)
+    counts = look_up(lexicon.starts, rows + 1) - look_up(lexicon.starts, rows)
+    at = entries(lexicon, rows, counts, lexicon.width)
+    pieces = ops.concatenate([look_up(lexicon.translations, at), own], axis=2)
+    weights = ops.pad(look_up(lexicon.weights, at), [[0, 0], [0, 0], [0, 2]], constant_values=_OWN)
     places = ops.reshape(flat(ops.reshape(pieces, (batch, -1)), size), (-1, 1))
-    votes = ops.reshape(
-        ops.scatter(places, ops.reshape(weights, (-1,)), (batch * size,)), (-1, size)
-    )
+    votes = ops.reshape(weights, (-1,))
 
-    standing = np.zeros(size, "int32")
-    standing[lexicon.common] = _COMMON
     fixed = vocabulary.placeholder_ids.stop
-    standing[:fixed] = _FIXED * np.arange(fixed, 0, -1)
+    always = np.int32([*range(fixed), *lexicon.common[lexicon.common >= fixed]])
+    standing = np.int32([*(_FIXED * np.arange(fixed, 0, -1)), *[_COMMON] * (len(always) - fixed)])
+    zeros = ops.zeros_like(source_ids[:, :1])
+    places = ops.concatenate([places, ops.reshape(flat(zeros + always, size), (-1, 1))])
+    votes = ops.concatenate([votes, ops.reshape(zeros + standing, (-1,))])
+    votes = ops.reshape(ops.scatter(places, votes, (batch * size,)), (-1, size))
     longest = positions if isinstance(positions, int) else most_positions
     width = min(size, _size(vocabulary, longest))
     lengths = ops.sum(ops.cast(ops.not_equal(source_ids, PAD), "int32"), axis=1, keepdims=True)
     listed = np.arange(width, dtype="int32") < _size(vocabulary, lengths)
-    return Shortlist(ops.top_k(votes + standing, width)[1], listed)
+    return Shortlist(ops.top_k(votes, width)[1], listed)
+
+
+def entries(lexicon: PieceLexicon, rows: Tensor, counts: Tensor, width: int) -> Tensor:
+    """`[batch, positions, width]`: each piece's first `counts` entries, and then the empty one."""
+    ranks, empty = np.arange(width, dtype="int32"), len(lexicon.translations) - 1
+    places = ops.expand_dims(look_up(lexicon.starts, rows), 2) + ranks
+    return ops.minimum(
+        places + empty * ops.maximum(ranks + 1 - ops.expand_dims(counts, 2), 0), empty
+    )
 
 
 def _size(vocabulary: Vocabulary, positions: Tensor) -> Tensor:

@@ -12,14 +12,18 @@ from kerasnmt.engines.keras_model import KerasEngine
 from kerasnmt.engines.protocol import Candidate
 from kerasnmt.model import Seq2Seq
 from kerasnmt.search.confidence import Calibration
+from kerasnmt.search.coverage import can_count
 from kerasnmt.text import spans
+from kerasnmt.text.spacing import WORD
 
 LEAST_PAIRS = 100
 _MOST_PAIRS = 1000
 _WORTHLESS = 0.1  # texts of each worthless kind, for each pair
 _LONG_WORD = re.compile(r"\w{6,}")
 _DOUBTFUL_SENTENCES = 0.05  # of text like the corpus
-_DOUBTFUL_PIECE = 0.5
+_MARKED_SENTENCES = 0.08  # of such text have a doubtful piece, besides those with a made-up word
+_MADE_UP = -20.0  # the weight of being in a made-up word, which is always doubtful
+_DOUBTFUL_PIECE = (0.01, 0.5)  # the limits of the threshold
 # Each weight is drawn towards this one, which a sign keeps if the pairs never show it.
 _PRIOR, _PULL = -1.0, 0.1
 
@@ -50,9 +54,12 @@ def calibrate(model: Seq2Seq, corpus: Corpus) -> None:
     ]
     pieces = _regress(np.concatenate([one.pieces for one in signs]), np.concatenate(right))
     usual = np.quantile(_predict(rows[: len(pairs)], sentence), _DOUBTFUL_SENTENCES)
-    model.calibration = Calibration(
-        sentence.tolist(), pieces.tolist(), round(float(usual), 4), _DOUBTFUL_PIECE
-    )
+    least = [_predict(one.pieces, pieces).min(initial=1) for one in signs[: len(pairs)]]
+    marked = np.quantile(least, _MARKED_SENTENCES).clip(*_DOUBTFUL_PIECE)
+    if can_count(model.vocabulary):
+        pieces[-2] = _MADE_UP  # the last before the bias
+    thresholds = (round(float(threshold), 4) for threshold in (usual, marked))
+    model.calibration = Calibration(sentence.tolist(), pieces.tolist(), *thresholds)
 
 
 def _worthless(pairs: list[tuple[str, str]]) -> list[str]:
@@ -72,12 +79,12 @@ def _in_reference(found: Candidate, reference: str, by_word: bool) -> np.ndarray
     """For each piece, whether the reference has its word; without spaces, the piece itself."""
     assert found.alignment is not None
     text, wanted = found.text.encode(), reference.lower()
-    right = []
+    words, right = set(WORD.findall(wanted)), []
     for start, end in itertools.pairwise([0, *found.alignment.target_ends.tolist()]):
         if by_word:
             start, end = text.rfind(b" ", 0, end) + 1, (text + b" ").find(b" ", end)
-        word = text[start:end].decode(errors="ignore").lower().strip(" .,;:!?\"'()")
-        right.append(word in wanted)
+        written = text[start:end].decode(errors="ignore").lower().strip()
+        right.append(words.issuperset(WORD.findall(written)) if by_word else written in wanted)
     return np.array(right, float)
 
 

@@ -114,8 +114,7 @@ def _vocabulary(
     """The first process finds it, and hands it to the others."""
     stored = checkpoint.facts["vocabulary"] if checkpoint else None
     if cluster.first and not stored:
-        copies = config.text.copy_words and config.model.pointer and config.model.attends
-        text = dataclasses.replace(config.text, copy_words=copies)
+        text = dataclasses.replace(config.text, copy_words=config.model.copies(config.text))
         new = parent.vocabulary.adapted(corpus) if parent else Vocabulary.learn(corpus, text)
         stored = new.get_config()
     return Vocabulary.from_config(cluster.gather(stored)[0])
@@ -168,7 +167,9 @@ def _batches(
     steps: range,
 ) -> Any:
     samples = settings.sampled_softmax and has_free_shapes(replicas)
-    samples &= sampling.is_worthwhile(vocabulary)
+    sample = (
+        sampling.Sampler(vocabulary) if samples and sampling.is_worthwhile(vocabulary) else None
+    )
 
     def generate() -> Iterator[tuple]:
         for step, pairs in zip(steps, plan.steps(steps.start), strict=False):
@@ -178,10 +179,10 @@ def _batches(
                 to_batch(pairs, replicas, cluster),
                 np.random.default_rng([settings.seed, step]),
             )
-            yield sampling.sampled(batch, vocabulary, rng) if samples else batch
+            yield sample(batch, rng) if sample else batch
 
     if backend.ON_TENSORFLOW:
-        return backend.id_dataset(generate, len(steps), inputs=2 + samples)
+        return backend.id_dataset(generate, len(steps), inputs=3 if sample else 2)
     return generate()
 
 

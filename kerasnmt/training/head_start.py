@@ -74,17 +74,17 @@ def _by_neighbours(
 
 def _mean_of_sources(rows: np.ndarray, lexicon: PieceLexicon, counts: np.ndarray) -> np.ndarray:
     """For each piece, over the source pieces that it translates."""
-    sources, ranks = np.nonzero(lexicon.weights)
-    targets = lexicon.translations[sources, ranks]
-    times = lexicon.probabilities[sources, ranks] * counts[sources]
+    translations, chances = lexicon.likeliest(lexicon.width)
+    sources, ranks = np.nonzero(chances)
+    targets, times = translations[sources, ranks], chances[sources, ranks] * counts[sources]
     sums = np.zeros_like(rows)
     np.add.at(sums, targets, times[:, None] * rows[sources])
     return sums / (np.bincount(targets, times, len(rows))[:, None] + _TINY)
 
 
 def _sum_of_translations(rows: np.ndarray, lexicon: PieceLexicon) -> np.ndarray:
-    by_rank = zip(lexicon.probabilities.T, lexicon.translations.T, strict=True)
-    return np.add.reduce([chances[:, None] ** 0.75 * rows[ids] for chances, ids in by_rank])
+    by_rank = zip(*map(np.transpose, lexicon.likeliest(lexicon.width)), strict=True)
+    return np.add.reduce([chances[:, None] ** 0.75 * rows[ids] for ids, chances in by_rank])
 
 
 def _unit(rows: np.ndarray) -> np.ndarray:

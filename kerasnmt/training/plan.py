@@ -15,6 +15,7 @@ from kerasnmt.training import recipe
 from kerasnmt.training.augmentation import Augmenter
 from kerasnmt.training.encoded import EncodedCorpus, Pair
 from kerasnmt.training.workers import in_order
+from kerasnmt.vocabulary.copying import Words
 from kerasnmt.vocabulary.padding import round_up
 from kerasnmt.vocabulary.vocabulary import Vocabulary
 
@@ -57,6 +58,7 @@ class BatchPlan:
         self._cut = functools.partial(
             _cut,
             augmenter=Augmenter(encoded, vocabulary) if augment else None,
+            words=Words(vocabulary),
             steps=self._pool_steps,
             by_tokens=not config.batch_sentences,
             few_shapes=few_shapes,
@@ -85,13 +87,16 @@ def width(pair: Pair) -> int:
 def _cut(
     pool: tuple[str, list[Pair]],
     augmenter: Augmenter | None,
+    words: Words,
     steps: int,
     by_tokens: bool,
     few_shapes: bool,
 ) -> list[list[Pair]]:
     rng, pairs = random.Random(pool[0]), pool[1]
     if augmenter:
-        pairs = augmenter(pairs, rng)
+        varied = augmenter(pairs, rng)
+        pairs = varied if len(varied) >= steps else pairs  # joining may leave too few
+    pairs = [(source, words.as_copied(source, target)) for source, target in pairs]
     if few_shapes and by_tokens:
         pairs.sort(key=width, reverse=True)
         edges = _edges_by_area([round_up(width(pair)) for pair in pairs], steps)

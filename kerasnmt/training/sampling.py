@@ -17,25 +17,30 @@ def is_worthwhile(vocabulary: Vocabulary) -> bool:
     return vocabulary.lexicon is not None and vocabulary.target_size >= _LEAST_PIECES
 
 
-def sampled(batch: Batch, vocabulary: Vocabulary, rng: np.random.Generator) -> tuple:
-    """`((source, target input, candidates), places)`: the outputs are places among the candidates.
+class Sampler:
+    """Turns a batch into `((source, target input, candidates), places)`.
 
     The candidates are what the batch writes, could copy or is likely to mistake for these, and a
     sample that stands for the rest. Their first row has the ids, and their second marks the sample.
+    The outputs become places among the candidates.
     """
-    (source, inputs), outputs = batch
-    lexicon, slots = vocabulary.lexicon, vocabulary.slot_ids
-    assert lexicon is not None
-    read = np.unique(source)
-    rivals = lexicon.translations[[vocabulary.embedding_rows[id_] for id_ in read], :_RIVALS]
-    chosen = np.zeros(vocabulary.target_size, bool)
-    chosen[: vocabulary.placeholder_ids.stop] = True  # so padding keeps its place, the first
-    chosen[slots.start : slots.start + source.shape[1]] = True
-    for ids in (outputs, read[read < slots.start], rivals, lexicon.common):
-        chosen[ids] = True
 
-    sure, rest = np.flatnonzero(chosen), np.flatnonzero(~chosen)
-    width = _STEP * math.ceil((len(sure) + _SHARE * len(rest)) / _STEP)
-    ids = np.concatenate([sure, rng.permutation(rest)])[:width]
-    candidates = np.stack([ids, np.arange(len(ids)) >= len(sure)]).astype("int32")
-    return (source, inputs, candidates), np.searchsorted(sure, outputs).astype("int32")
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        assert vocabulary.lexicon is not None
+        self._vocabulary, self._common = vocabulary, vocabulary.lexicon.common
+        self._rivals = vocabulary.lexicon.likeliest(_RIVALS)[0][vocabulary.embedding_rows]
+
+    def __call__(self, batch: Batch, rng: np.random.Generator) -> tuple:
+        (source, inputs), outputs = batch
+        vocabulary, slots, read = self._vocabulary, self._vocabulary.slot_ids, np.unique(source)
+        chosen = np.zeros(vocabulary.target_size, bool)
+        chosen[: vocabulary.placeholder_ids.stop] = True  # so padding keeps its place, the first
+        chosen[slots.start : slots.start + source.shape[1]] = True
+        for ids in (outputs, read[read < slots.start], self._rivals[read], self._common):
+            chosen[ids] = True
+
+        sure, rest = np.flatnonzero(chosen), np.flatnonzero(~chosen)
+        width = _STEP * math.ceil((len(sure) + _SHARE * len(rest)) / _STEP)
+        ids = np.concatenate([sure, rng.permutation(rest)])[:width]
+        candidates = np.stack([ids, np.arange(len(ids)) >= len(sure)]).astype("int32")
+        return (source, inputs, candidates), np.searchsorted(sure, outputs).astype("int32")

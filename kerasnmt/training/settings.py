@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kerasnmt.config import PRESETS, Config, TextConfig, sections_of
+from kerasnmt.config import PRESETS, Config, SearchConfig, TextConfig, sections_of
 from kerasnmt.corpus import Corpus
 from kerasnmt.errors import InputError, argument
 from kerasnmt.training import recipe
@@ -95,7 +95,7 @@ def fine_tuning_config(choices: Choices, parent: "Seq2Seq") -> Config:
 
 def _is_tunable(option: str) -> bool:
     """Whether an option of the model may change while its weights stay."""
-    return "dropout" in option or option.endswith(("_penalty", "_bonus"))
+    return option == "dropout" or option in dataclasses.asdict(SearchConfig())
 
 
 def _differences(before: Config, after: Config) -> dict[str, dict[str, Any]]:

@@ -1,20 +1,7 @@
 """How a target spells a rare word that it shares with its source: as one slot."""
 
-from kerasnmt.vocabulary.spellings import APOSTROPHES
+from kerasnmt.vocabulary.piece_kinds import INNER_LETTERS, JOINS_A_NAME
 from kerasnmt.vocabulary.vocabulary import Vocabulary
-
-
-def joints(vocabulary: Vocabulary) -> tuple[list[int], list[int]]:
-    """A piece is a joint if the one before has a first number of at least its own second.
-
-    A hyphen is one after letters, as in "Jean-Luc", and an apostrophe only after a capital, as in
-    "O'Neill": the "d'" of "d'Angela" is a word to translate.
-    """
-    texts = [surface.decode(errors="replace") for surface in vocabulary.surfaces]
-    needs = {"-": 1} | dict.fromkeys(APOSTROPHES, 2)
-    ends = zip(texts, vocabulary.bonds[0], strict=True)
-    offers = [(bond > 1 and text != " ") + text[-1:].isupper() for text, bond in ends]
-    return offers, [needs.get(text, 3) for text in texts]
 
 
 class Words:
@@ -23,15 +10,15 @@ class Words:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._space = vocabulary.encode("\ufffe")[0]  # no piece joins a space to a non-character
-        self._offers, self._needs = joints(vocabulary)
 
     def of_source(self, ids: list[int]) -> list[slice]:
-        """A rare word after a joint makes one word with what is before, so it is copied with it."""
+        """The rare last part of "Jean-Luc" makes one word with the rest, so all is copied."""
         found: list[slice] = []
+        kinds = [self._vocabulary.kinds[id_] for id_ in ids]
         for word in self._vocabulary.words(ids):
             at = word.start
-            is_joined = at > 1 and self._offers[ids[at - 2]] >= self._needs[ids[at - 1]]
-            if is_joined and self._vocabulary.bonds[1][ids[at]] == 1 and self._is_rare(ids[word]):
+            is_joined = at > 1 and kinds[at] in INNER_LETTERS and JOINS_A_NAME[*kinds[at - 2 : at]]
+            if is_joined and self._is_rare(ids, word):
                 found[-2:] = [slice(found[-2].start, word.stop)]
             else:
                 found.append(word)
@@ -52,7 +39,7 @@ class Words:
         spellings: dict[bytes, list[list[int]]] = {}
         for word in self.of_source(source):
             text = self._spell(source[word])
-            if word.start < len(slots) and text in whole and self._is_rare(source[word]):
+            if word.start < len(slots) and text in whole and self._is_rare(source, word):
                 spellings.setdefault(text, []).append([slots[word.start]])
                 spellings.setdefault(b" " + text, []).append([self._space, slots[word.start]])
         if not spellings:
@@ -61,7 +48,7 @@ class Words:
         edges = [*(word.start for word in vocabulary.words(target)), len(target)]
         at, longest = 0, max(map(len, spellings))
         while at < len(edges) - 1:
-            # A word with joints is several of the target's; a space alone starts none.
+            # A joined name is several of the target's; a space alone starts none.
             start, is_space = edges[at], target[edges[at] : edges[at + 1]] == [self._space]
             later = range(at + 2, 0 if is_space else min(len(edges), at + longest + 1))
             fitting = (to for to in later if self._spell(target[start : edges[to]]) in spellings)
@@ -79,11 +66,14 @@ class Words:
         steps = [step for step, part in enumerate(parts) for _ in part]
         return [id_ for part in parts for id_ in part], steps
 
-    def _is_rare(self, word: list[int]) -> bool:
-        """One with joints is as rare as its last part."""
-        lexicon, rows = self._vocabulary.lexicon, self._vocabulary.embedding_rows
-        last = word[self._vocabulary.words(word)[-1]]
-        return lexicon is not None and not lexicon.knows([rows[id_] for id_ in last])
+    def _is_rare(self, ids: list[int], word: slice) -> bool:
+        """A joined name is as rare as its last part. Only a first word may ignore its capital."""
+        vocabulary = self._vocabulary
+        start = word.start + vocabulary.words(ids[word])[-1].start
+        if start and vocabulary.loses_capital[ids[start]]:
+            return True
+        rows = [vocabulary.embedding_rows[id_] for id_ in ids[start : word.stop]]
+        return vocabulary.lexicon is not None and not vocabulary.lexicon.knows(rows)
 
     def _spell(self, ids: list[int]) -> bytes:
         return b"".join(map(self._vocabulary.surfaces.__getitem__, ids))

@@ -19,7 +19,7 @@ from kerasnmt.text.normalize import SPACE_MARK
 PAD, UNKNOWN, BEGIN, END = range(4)
 
 _MOST_CHARACTERS = 6000
-_MOST_LONGER_PIECES = 8000
+_MOST_LONGER_PIECES = 16_000
 _TARGET_STEP = 64  # search takes pieces in groups of this size, and would pad the last
 
 
@@ -62,7 +62,9 @@ def learn_pieces(lines: Sequence[str], config: TextConfig) -> bytes:
     # Every character that the trainer might keep needs room, or it fails.
     symbols = list(spans.PLACEHOLDERS) if config.protect_spans else []
     smallest = END + 1 + 256 + len(symbols) + min(len(counts), alphabet + 64) + 1
-    longer = min(_MOST_LONGER_PIECES, round(2.3 * math.sqrt(len(text.encode()))))
+    # A small decoder spells badly, so a large corpus gets whole words.
+    size = len(text.encode())
+    longer = min(_MOST_LONGER_PIECES, round(max(2.3 * math.sqrt(size), size / 1000)))
 
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(

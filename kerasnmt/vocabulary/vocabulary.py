@@ -10,13 +10,12 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 import sentencepiece
-from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 from kerasnmt.config import TextConfig
 from kerasnmt.text import spans
 from kerasnmt.text.normalize import SPACE_MARK, SPACES, normalize
-from kerasnmt.text.spacing import is_unspaced
-from kerasnmt.vocabulary import spellings
+from kerasnmt.vocabulary import spellings, word_filter
+from kerasnmt.vocabulary.piece_kinds import SAME_WORD, Kind, kind_of
 from kerasnmt.vocabulary.piece_lexicon import PieceLexicon
 from kerasnmt.vocabulary.piece_model import (
     BEGIN,
@@ -32,11 +31,10 @@ from kerasnmt.vocabulary.profile import Profile, measure
 
 __all__ = ["BEGIN", "END", "PAD", "UNKNOWN", "Pairs", "Profile", "Vocabulary"]
 
-_SAMPLE_PAIRS = 100_000
-# A twin, a piece in another spelling, loses a tie with the pieces that spell the same letters.
-_TWIN_PENALTY = 0.5
+_PIECE_PAIRS, _COUNTED_PAIRS = 200_000, 1_000_000  # the most that pieces and tables come from
 _SLOTS = 128
-_FIRST_BYTES_OF_LETTERS = {*range(0xC3, 0xE2), *range(0xEA, 0xEE)}  # in UTF-8; not of Chinese
+_SAME_WORD = SAME_WORD.tolist()  # lists are faster to index
+_TEXT_SETTINGS = ("protect_spans", "sentences", "units", "span_patterns")
 
 
 class Pairs(Protocol):
@@ -64,44 +62,55 @@ class Vocabulary:
     target_size: int
     profile: Profile
     lexicon: PieceLexicon | None = field(default=None, repr=False, hash=False)
+    # Lower-case pieces that a source may also spell with a capital: see `spellings`.
+    capitalised: tuple[int, ...] = field(default=(), repr=False)
 
     @classmethod
     def learn(cls, corpus: Pairs, config: TextConfig | None = None) -> Self:
         """Learn pieces from the corpus, or from a sample of a large one."""
         config = config or TextConfig()
-        sources, targets = _sample(corpus, config)
+        counted = _sample(corpus, config)
+        sources, targets = (side[:_PIECE_PAIRS] for side in counted)
         copy_words = config.copy_words and config.sentences
-        proto = learn_pieces(sources + targets, config)
-        proto, size = targets_first(proto, targets, _SLOTS * copy_words)
-        names = ("protect_spans", "sentences", "units", "span_patterns")
-        facts = measure(proto, size, sources, targets)
-        facts["copy_words"] = copy_words
+        usual = spellings.truecased(sources) if copy_words else sources
+        proto = learn_pieces(usual + targets, config)
+        proto, size = targets_first(proto, counted[1], _SLOTS * copy_words)
+
+        pieces = piece_names(proto)
+        capitalised: tuple[int, ...] = ()
+        facts: dict[str, Any] = {"copy_words": copy_words}
+        facts |= {name: getattr(config, name) for name in _TEXT_SETTINGS}
         if copy_words:
-            processor = first_pieces(proto, None)
-            facts["unread"] = spellings.unread(piece_names(proto), processor.encode(sources))
-        facts |= {name: getattr(config, name) for name in names}
-        bare = cls(proto, size, Profile(corpus.source, corpus.target, **facts))
-        return dataclasses.replace(bare, lexicon=bare._learn_lexicon(sources, targets))
+            counts = spellings.piece_counts(first_pieces(proto, None).encode(usual))
+            capitalised = spellings.lower_case_starts(pieces, counts)
+            others = spellings.other_ids(pieces, capitalised)
+            facts["unread"] = spellings.unread(pieces, others, counts)
+        variants = _variants(pieces, capitalised, config.sentences, copy_words)
+        facts |= measure(spellings.with_variants(proto, variants), size, sources, targets)
+        bare = cls(proto, size, Profile(corpus.source, corpus.target, **facts), None, capitalised)
+        return dataclasses.replace(bare, lexicon=bare._learn_lexicon(*counted))
 
     def adapted(self, corpus: Pairs) -> Self:
         """The same pieces, with limits and a lexicon that also suit the corpus of a fine-tuning."""
         sample = _sample(corpus, self.profile)
-        facts = measure(self.proto, self.target_size, *sample)
+        facts = measure(self.source_proto, self.target_size, *sample)
         for name in ("comfortable_bytes", "longest_pieces", "length_ratio"):
             facts[name] = max(facts[name], getattr(self.profile, name))
         facts |= {"source": corpus.source, "target": corpus.target}
         return dataclasses.replace(
             self,
             profile=dataclasses.replace(self.profile, **facts),
-            lexicon=self.lexicon and self._learn_lexicon(*sample).before(self.lexicon),
+            lexicon=self.lexicon and self._learn_lexicon(*sample),
         )
 
     def _learn_lexicon(self, sources: list[str], targets: list[str]) -> PieceLexicon:
-        rows = self.embedding_rows
+        rows, keys = self.embedding_rows, self.letter_keys
         read = ([rows[id_] for id_ in ids] for ids in self._source_processor.encode(sources))
         pairs = list(zip(read, self._target_processor.encode(targets), strict=True))
         words = (ids[word] for ids, _ in pairs for word in self.words(ids))
-        return PieceLexicon.learn(pairs, words, self.embedding_size, self.target_size)
+        written = {tuple(ids[word]) for _, ids in pairs for word in self.words(ids)}
+        sums = {sum(keys[id_] for id_ in word) % word_filter.LETTER_SUMS for word in written}
+        return PieceLexicon.learn(pairs, words, sums, self.embedding_size, self.lexicon)
 
     def __len__(self) -> int:
         return len(self.pieces)
@@ -139,28 +148,18 @@ class Vocabulary:
         return [PAD, UNKNOWN, BEGIN, *spaces]
 
     @functools.cached_property
-    def bonds(self) -> tuple[list[int], list[int]]:
-        """Two pieces are in one word if the first's first number times the next's second is over 1.
+    def kinds(self) -> list[Kind]:
+        return list(map(kind_of, self.surfaces))
 
-        Letters hold together, and so do the bytes of a character. In a script without spaces, each
-        piece is a word.
-        """
-        first, second = [], []
-        for surface in self.surfaces:
-            text = surface.decode(errors="replace")
-            is_letters = text.strip().isalpha() and not is_unspaced([text])
-            is_letters |= len(surface) == 1 and surface[0] in _FIRST_BYTES_OF_LETTERS
-            in_character = b"\x80" <= surface < b"\xc0"
-            first.append(1 + (is_letters or in_character or text == " "))
-            second.append(2 if in_character else int(is_letters and not text.startswith(" ")))
-        return first, second
+    @functools.cached_property
+    def letter_keys(self) -> list[int]:
+        """Each piece's share of the key by which a target word is known."""
+        return [word_filter.letter_key(one.decode(errors="ignore")) for one in self.surfaces]
 
     def words(self, ids: list[int]) -> list[slice]:
         """Where each word or other mark is, with the space before it."""
-        first, second = self.bonds
-        starts = [
-            at for at, id_ in enumerate(ids) if not at or first[ids[at - 1]] * second[id_] < 2
-        ]
+        kinds = [self.kinds[id_] for id_ in ids]
+        starts = [at for at in range(len(ids)) if not (at and _SAME_WORD[kinds[at - 1]][kinds[at]])]
         return list(map(slice, starts, [*starts[1:], len(ids)]))
 
     @property
@@ -180,25 +179,28 @@ class Vocabulary:
 
     @functools.cached_property
     def source_proto(self) -> bytes:
-        """The SentencePiece model for sources: `proto` followed by the twins."""
-        model = ModelProto.FromString(self.proto)
-        for twin, id_ in self._twins.items():
-            model.pieces.add(piece=twin, score=model.pieces[id_].score - _TWIN_PENALTY)
-        return model.SerializeToString()
+        """The SentencePiece model for sources: `proto`, and then variants of its pieces."""
+        return spellings.with_variants(self.proto, self._variants)
 
     @functools.cached_property
     def source_ids(self) -> list[int]:
-        """The model's id for each id of `source_proto`. To be copied, a twin needs its own."""
+        """The model's id for each id of `source_proto`. To be copied, a variant needs its own."""
         return list(range(len(self))) if self.profile.copy_words else self.embedding_rows
 
     @functools.cached_property
     def embedding_rows(self) -> list[int]:
         """For each id of `source_proto`, the piece whose meaning it has."""
-        rows = [*range(len(self._learned)), *self._twins.values()]
-        others = spellings.other_ids(self._learned)
+        rows = [*range(len(self._learned)), *self._variants.values()]
+        others = spellings.other_ids(self._learned, self.capitalised)
         for id_ in self.profile.unread:
             rows[id_] = others[self._learned[id_]]
         return rows
+
+    @functools.cached_property
+    def loses_capital(self) -> list[bool]:
+        """For each id of `source_proto`, whether it has a capital but is read in lower case."""
+        lower = set(self.capitalised)
+        return [row != id_ and row in lower for id_, row in enumerate(self.embedding_rows)]
 
     @property
     def embedding_size(self) -> int:
@@ -207,8 +209,8 @@ class Vocabulary:
     @functools.cached_property
     def source_sizes(self) -> list[int]:
         """The bytes in each piece of `source_proto`."""
-        twins = [len(twin.replace(SPACE_MARK, " ").encode()) for twin in self._twins]
-        return [*map(len, self.surfaces[: len(self._learned)]), *twins]
+        variants = [len(one.replace(SPACE_MARK, " ").encode()) for one in self._variants]
+        return [*map(len, self.surfaces[: len(self._learned)]), *variants]
 
     def piece_ends(self, text: str, *, source: bool) -> np.ndarray:
         """The byte offset at which each piece of a text in normal form ends."""
@@ -218,16 +220,18 @@ class Vocabulary:
 
     def get_config(self) -> dict[str, Any]:
         pieces = {"proto": base64.b64encode(self.proto).decode(), "target_size": self.target_size}
-        lexicon = self.lexicon and self.lexicon.to_text()
-        return pieces | dataclasses.asdict(self.profile) | {"lexicon": lexicon}
+        tables = {"lexicon": self.lexicon and self.lexicon.get_config()}
+        return (
+            pieces | dataclasses.asdict(self.profile) | tables | {"capitalised": self.capitalised}
+        )
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
-        profile = dict(config)
+        profile = {name: tuple(x) if isinstance(x, list) else x for name, x in config.items()}
         proto, size = base64.b64decode(profile.pop("proto")), profile.pop("target_size")
-        lexicon = profile.pop("lexicon", None)
-        profile |= {name: tuple(profile.get(name, ())) for name in ("span_patterns", "unread")}
-        return cls(proto, size, Profile(**profile), lexicon and PieceLexicon.from_text(lexicon))
+        tables, capitalised = profile.pop("lexicon", None), profile.pop("capitalised", ())
+        lexicon = PieceLexicon.from_config(tables) if tables else None
+        return cls(proto, size, Profile(**profile), lexicon, capitalised)
 
     @functools.cached_property
     def _learned(self) -> list[str]:
@@ -246,18 +250,25 @@ class Vocabulary:
         return sentencepiece.SentencePieceProcessor(model_proto=self.source_proto)
 
     @functools.cached_property
-    def _twins(self) -> dict[str, int]:
-        """The other spellings that are not pieces themselves, and the piece of each."""
-        known = set(self._learned)
-        others = spellings.other_ids(self._learned if self.profile.sentences else ())
-        # A model of the first release has none but those in lower case.
-        kept = (twin for twin in others if self.profile.copy_words or twin.startswith(SPACE_MARK))
-        return {twin: others[twin] for twin in kept if twin not in known}
+    def _variants(self) -> dict[str, int]:
+        profile = self.profile
+        return _variants(self._learned, self.capitalised, profile.sentences, profile.copy_words)
+
+
+def _variants(
+    pieces: list[str], capitalised: tuple[int, ...], sentences: bool, copy_words: bool
+) -> dict[str, int]:
+    """The other spellings that are not pieces themselves, and the piece of each."""
+    known, others = set(pieces), spellings.other_ids(pieces if sentences else (), capitalised)
+    # A model that cannot copy has none but those in lower case.
+    kept = (one for one in others if copy_words or one.startswith(SPACE_MARK))
+    return {one: others[one] for one in kept if one not in known}
 
 
 def _sample(corpus: Pairs, settings: TextConfig | Profile) -> tuple[list[str], list[str]]:
-    chosen = random.Random(0).sample(range(len(corpus)), min(len(corpus), _SAMPLE_PAIRS))
-    pairs = [corpus[index] for index in sorted(chosen)]
+    """Distinct pairs in a random order: one that is repeated for weight shows nothing new."""
+    chosen = random.Random(0).sample(range(len(corpus)), min(len(corpus), _COUNTED_PAIRS))
+    pairs = list(dict.fromkeys(corpus[index] for index in chosen))
     if settings.protect_spans:
         pairs = [spans.protect_pair(*pair, settings.span_patterns) for pair in pairs]
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]

@@ -8,6 +8,7 @@ from kerasnmt import Corpus, Vocabulary
 from kerasnmt.config import ModelConfig
 from kerasnmt.search.decoding import Decoding
 from kerasnmt.search.repeats import without_repeats
+from kerasnmt.search.source_words import source_words
 from kerasnmt.vocabulary.vocabulary import BEGIN
 
 TARGETS = [f"dog{end} {end}each{end} each {n}" for end in ["", *"qsxyzkw"] for n in range(9)]
@@ -30,8 +31,10 @@ def test_a_word_is_dearer_to_repeat_the_shorter_the_source(source, piece, costs)
     )
     size, written = vocabulary.target_size, vocabulary.surfaces.index(piece.encode())
     even = Decoding(lambda _, state: (ops.zeros((1, size)), state, None), (), None)
-    ids = np.int32([vocabulary.encode_source(source)]), np.arange(size, dtype="int32")[None]
-    decoding = without_repeats(even, vocabulary, ModelConfig(), *ids)
+    words = source_words(vocabulary, np.int32([vocabulary.encode_source(source)]))
+    decoding = without_repeats(
+        even, vocabulary, ModelConfig(), words, np.arange(size, dtype="int32")[None]
+    )
     state, found = decoding.state, []
     for token in (written, BEGIN):
         logits, state, _ = decoding.step(np.int32([token]), state)

@@ -6,7 +6,8 @@ import pytest
 import kerasnmt
 from kerasnmt.training.augmentation import Augmenter
 from kerasnmt.training.encoded import EncodedCorpus
-from kerasnmt.training.lexicon import best_translations, mutual_translations
+from kerasnmt.training.phrases import Frames, phrases
+from kerasnmt.training.word_links import WordAligner
 
 ENGLISH = ["dog", "cat", "bird", "fish", "horse", "cow", "sheep", "pig"]
 OTHERS = {
@@ -68,7 +69,7 @@ def varied_words(pairs, epochs, rng):
     vocabulary = kerasnmt.Vocabulary.learn(corpus, config)
     encoded = EncodedCorpus(corpus, vocabulary)
     ids = Augmenter(encoded, vocabulary)([encoded[i] for i in range(len(encoded))] * epochs, rng)
-    return [[vocabulary.decode(side).rstrip(".").split() for side in pair] for pair in ids]
+    return [[re.findall(r"\w+", vocabulary.decode(side)) for side in pair] for pair in ids]
 
 
 def test_phrases_are_cut_only_where_no_word_crosses_the_cut():
@@ -82,7 +83,7 @@ def test_phrases_are_cut_only_where_no_word_crosses_the_cut():
         for order in orders
     ]
     texts = varied_words(pairs, 3, rng)
-    assert {len(source) for source, _ in texts} == {1, 2, 3, 4, 6}
+    assert {len(source) for source, _ in texts} == {1, 2, 3, 4, 6, 12}
     for source, target in texts:
         assert sorted(german[ENGLISH.index(word)] for word in source) == sorted(target)
 
@@ -104,12 +105,59 @@ def test_a_phrase_keeps_a_word_whose_translation_comes_later():
         assert target == [nouns[noun], (common | rare)[adjective]]
 
 
-def test_the_lexicon_keeps_only_mutual_and_frequent_matches():
-    pairs = [({"der", "Hund"}, {"the", "dog"}), ({"der", "Mann"}, {"the", "man"})] * 3
-    pairs += [({"Köter"}, {"dog"})] * 3 + [({"selten"}, {"rare"}), (set(), {"nothing"})]
-    assert mutual_translations(*best_translations(pairs)) == {
-        "der": "the",
-        "Hund": "dog",
-        "Mann": "man",
-    }
-    assert best_translations([(set(), {"word"})]) == ({}, {})
+def spaced(*texts):
+    return tuple(re.findall(r" ?\w+|\S", f" {text}") for text in texts)
+
+
+@pytest.fixture(scope="module")
+def aligner():
+    nouns = {"car": "voiture", "house": "maison", "rose": "fleur", "potato": "pomme terre"}
+    colours = {"red": "rouge", "green": "verte", "black": "noire"}
+    verbs = {"see": "vois", "want": "veux", "paint": "peins"}
+    sample = [
+        spaced(f"I {verb} a {colour} {noun}.", f"Je {verbs[verb]} une {nouns[noun]} {french}.")
+        for verb in verbs
+        for colour, french in colours.items()
+        for noun in nouns
+    ]
+    sample += [spaced(f"I {verb}.", f"Je {french}.") for verb, french in verbs.items()] * 5
+    sample += [spaced(f"a {noun}", f"une {french}") for noun, french in nouns.items()] * 5
+    sample += [spaced(*pair) for pair in (*nouns.items(), *verbs.items())] * 5
+    return WordAligner(sample)
+
+
+def cut(aligner, *texts):
+    sides = spaced(*texts)
+    found = phrases(sides, aligner(sides).all, aligner)
+    return dict(tuple("".join(side).strip() for side in phrase) for phrase in found)
+
+
+def test_words_that_change_places_make_one_phrase(aligner):
+    found = cut(aligner, "I want a red car.", "Je veux une voiture rouge.")
+    assert found["red car"] == "voiture rouge"
+    assert "a red" not in found
+
+
+def test_a_word_keeps_all_parts_of_its_translation(aligner):
+    found = cut(aligner, "I see a green potato.", "Je vois une pomme terre verte.")
+    assert found["potato"] == "pomme terre"
+
+
+def test_no_phrase_holds_or_touches_a_word_without_a_link(aligner):
+    found = cut(aligner, "I want a shiny car.", "Je veux une voiture brillante.")
+    assert set(found) == {"I", "want", "I want"}
+
+
+def test_a_dictionarys_word_takes_the_place_of_one_that_ends_alike():
+    frames = Frames()
+    frames.add(spaced("I ran quickly.", "Je courais rapidement."), (2, 2))
+    frames.add(spaced("I saw the station.", "Je vis la station."), (3, 3))
+    filled = frames.filled(spaced("nation", "nation"), random.Random(0))
+    assert filled == ("".join(spaced("I saw the nation.")[0]), " Je vis la nation.")
+    assert frames.filled(spaced("box", "boîte"), random.Random(0)) is None
+
+
+def test_some_sentences_come_two_in_one_with_both_translated(varied):
+    joined = [(english, other) for english, other in varied[0] if len(english.split()) >= 8]
+    assert any(". " in english for english, _ in joined)
+    assert any(", " in english for english, _ in joined)

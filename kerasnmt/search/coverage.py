@@ -1,0 +1,103 @@
+"""Accounting for every source word: search pays for those it leaves out, and then names them.
+
+If 95% of the corpus's pairs with "nicht" hold one of its usual translations, a hypothesis without
+any has done something with a chance of 5%, and owes `-log 0.05`.
+"""
+
+import dataclasses
+from typing import Any, NamedTuple
+
+import numpy as np
+from keras import ops
+
+from kerasnmt.backend import Tensor, look_up, take_rows, times_rows
+from kerasnmt.search.decoding import Decoding
+from kerasnmt.search.likeliest import flat
+from kerasnmt.search.shortlist import Shortlist, entries
+from kerasnmt.search.source_words import SourceWords
+from kerasnmt.vocabulary.piece_kinds import WORD_KINDS
+from kerasnmt.vocabulary.piece_lexicon import COST_UNIT
+from kerasnmt.vocabulary.vocabulary import Vocabulary
+
+_REPORTED_COST = 1.9  # of a piece that 85% of the pairs translate as usual
+_LINKED, _RARE_LINKED = 0.7, 0.35  # a word with more links than this has some other translation
+
+
+class Coverage(NamedTuple):
+    costs: Tensor  # [batch, positions]: of leaving each piece out
+    leaves: Tensor  # [batch, tokens, positions]: 0 where a token translates or copies a piece
+
+    def uncovered(self, tokens: Tensor) -> Tensor:
+        """`[batch, positions]`: 1 at the pieces that none of `[batch, steps]` accounts for."""
+        return ops.min(self.left_by(tokens), axis=1)
+
+    def left_by(self, tokens: Tensor) -> Tensor:
+        _, size, positions = ops.shape(self.leaves)
+        return take_rows(ops.reshape(self.leaves, (-1, positions)), flat(tokens, size))
+
+
+def can_count(vocabulary: Vocabulary) -> bool:
+    lexicon = vocabulary.lexicon
+    return lexicon is not None and lexicon.has_costs and vocabulary.profile.sentences
+
+
+def coverage(vocabulary: Vocabulary, words: SourceWords, listed: Shortlist | None) -> Coverage:
+    lexicon, size = vocabulary.lexicon, vocabulary.target_size
+    assert lexicon is not None
+    (batch, positions), rows = ops.shape(words.ids), words.rows
+    usual = entries(lexicon, rows, look_up(lexicon.usual, rows), int(lexicon.usual.max(initial=1)))
+    own = ops.stack(ops.split(words.offers, 2, axis=1), axis=2)
+    tokens = ops.concatenate([look_up(lexicon.translations, usual), own], axis=2)
+    each, tokens = tokens.shape[2], ops.reshape(tokens, (batch, -1))
+    if listed:  # a piece that is not listed gets the place of padding
+        places = ops.zeros_like(listed.ids) + np.arange(listed.ids.shape[1], dtype="int32")
+        by_id = ops.reshape(flat(listed.ids, size), (-1, 1))
+        places = ops.scatter(by_id, ops.reshape(places, (-1,)), (batch * size,))
+        tokens, size = take_rows(places, flat(tokens, size)), listed.ids.shape[1]
+
+    columns = ops.expand_dims(ops.arange(positions, dtype="int32"), 1)
+    cells = ops.reshape(flat(tokens, size), (-1, positions, each)) * positions + columns
+    is_real = ops.reshape(ops.cast(tokens > 0, "float32"), (-1,))
+    covers = ops.scatter(ops.reshape(cells, (-1, 1)), is_real, (batch * size * positions,))
+    costs = look_up(lexicon.costs, rows) * ops.minimum(words.ids, 1)
+    leaves = ops.relu(1 - ops.reshape(covers, (-1, size, positions)))
+    return Coverage(ops.cast(costs, "float32") * COST_UNIT, leaves)
+
+
+def owing(decoding: Decoding, coverage: Coverage, penalty: float, beam: int) -> Decoding:
+    """Each hypothesis keeps the costs that it has not yet paid. Nothing may wrap the result."""
+    _, size, positions = ops.shape(coverage.leaves)
+
+    def step(tokens: Tensor, both: tuple[Any, Tensor]) -> tuple[Tensor, Any, Tensor]:
+        logits, state, alignment = decoding.step(tokens, both[0])
+        left = ops.reshape(coverage.left_by(ops.reshape(tokens, (-1, beam))), (-1, positions))
+        return logits, (state, both[1] * left), alignment
+
+    def debts(both: tuple[Any, Tensor]) -> Tensor:
+        owed = ops.reshape(both[1], (-1, beam, positions))
+        return ops.reshape(times_rows(owed, coverage.leaves), (-1, size))
+
+    state = (decoding.state, penalty * coverage.costs)
+    return dataclasses.replace(decoding, step=step, state=state, debts=debts)
+
+
+def missing(
+    vocabulary: Vocabulary, words: SourceWords, costs: Tensor, uncovered: Tensor, links: Tensor
+) -> Tensor:
+    """`[batch, positions]` in int32: 1 throughout each word that the translation has lost.
+
+    Such a word has few links. It is either nearly always translated and lacks all of its usual
+    translations, or it is rare and no part of it was copied or translated.
+    """
+    same = ops.equal(ops.expand_dims(words.first, 1), ops.expand_dims(words.first, 2))
+
+    def over_word(values: Tensor) -> Tensor:
+        return ops.sum(ops.cast(same, "float32") * ops.expand_dims(values, 1), axis=2)
+
+    is_letters = look_up(np.isin(vocabulary.kinds, WORD_KINDS), words.ids)
+    uncovered_letters = uncovered * ops.cast(is_letters, "float32")
+    linked = ops.sum(links, axis=1)
+    is_due = ops.cast(ops.logical_and(costs >= _REPORTED_COST, linked < _LINKED), "float32")
+    is_ignored = ops.cast(over_word(linked + 1 - uncovered) < _RARE_LINKED, "float32")
+    lost = uncovered_letters * (is_due + is_ignored * ops.cast(words.is_rare, "float32"))
+    return ops.cast(over_word(lost) > 0, "int32")
