@@ -14,7 +14,7 @@ _FOR_PROGRAMS = re.compile(
     r"(?:package|composer|bower|deno|manifest|[tj]sconfig|angular|lerna|renovate|vercel|firebase"
     r"|google-services|.*[.-](?:lock|config|schema))(?:\..*)?\.json"
     r"|(?:.*[_-])?(?:requirements|constraints)(?:[._-].*)?\.txt"
-    r"|(?:robots|cmakelists|cmakecache|runtime|ads|security|licen[cs]e|copying)\.txt",
+    r"|(?:robots|cmakelists|cmakecache|runtime|ads|security)\.txt",
     re.IGNORECASE,
 )
 # A path, a version, an identifier or a setting.

@@ -9,7 +9,7 @@ from pathlib import Path
 from kerasnmt.documents.filler import Entry, Filler
 from kerasnmt.documents.verification import Outline, fill_verified
 from kerasnmt.formats import templates
-from kerasnmt.formats.html import ATTRIBUTE, RUBY, Node, Token, nodes, tokens
+from kerasnmt.formats.html import ATTRIBUTE, INLINE_TAGS, RUBY, Node, Token, nodes, tokens
 from kerasnmt.formats.phrases import (
     Code,
     Phrase,
@@ -113,13 +113,12 @@ def _new_tags(
     """The start tags that change, and how they are then written."""
     edits: dict[Token, list[Edit]] = {}
     values = []
-    for node, following in itertools.zip_longest(found, found[1:]):
+    for at, node in enumerate(found):
         if (token := node.tokens[0]).kind != "start" or node.keeps_attributes:
             continue
         edits[token] = [] if node.is_kept else list(_language_edits(token, filler))
-        if following and _sends_its_text(token, following.tokens[0]) and not node.is_kept:
-            value = " ".join(following.tokens[0].raw.split()).replace('"', "&quot;")
-            edits[token].append(_addition(token, "value", value))
+        if token.name == "option" and not node.is_kept:
+            edits[token] += _value_edits(token, (found[to] for to in range(at + 1, len(found))))
         for match in _text_attributes(token):
             raw = token.raw[slice(*match.span(2))]
             if has_words(phrase := _phrase(raw[1:-1] if raw[0] in "\"'" else raw)):
@@ -151,10 +150,17 @@ def _language_edits(token: Token, filler: Filler) -> Iterator[Edit]:
             yield *found.span(2), re.sub("""[^"']+""", value, found[2])
 
 
-def _sends_its_text(token: Token, following: Token) -> bool:
+def _value_edits(option: Token, following: Iterator[Node]) -> list[Edit]:
     """An option with no `value` submits its text, which must not change with the language."""
-    is_bare = token.name == "option" and not any("value" in name for name, _ in token.attributes)
-    return is_bare and following.kind == "text" and has_words(_phrase(following.raw))
+    inner = itertools.takewhile(
+        lambda one: one.kind == "text" or one.name in INLINE_TAGS,
+        (node.tokens[0] for node in following),
+    )
+    text = " ".join("".join(one.raw for one in inner if one.kind == "text").split())
+    if any("value" in name for name, _ in option.attributes) or not has_words(_phrase(text)):
+        return []
+    value = written(templates.phrase_of(text), lambda words: words.replace('"', "&quot;"))
+    return [_addition(option, "value", value)]
 
 
 def _addition(token: Token, name: str, value: str) -> Edit:
@@ -197,11 +203,12 @@ def _blocks(text: str, found: list[Node]) -> Iterator[tuple[int, int, Phrase, di
 
 
 def _menus_apart(found: list[Node]) -> Iterator[Node]:
-    """Links on lines of their own keep those lines."""
+    """The space between two links, or between a button and a tag, stays as it is."""
     tags = [(node.tokens[0].kind, node.tokens[0].name) for node in found]
     for at, node in enumerate(found):
         first, around = node.tokens[0], tags[max(0, at - 1) : at + 2 : 2]
-        if around == [("end", "a"), ("start", "a")] and first.raw.isspace():
+        has_button = ("end", "button") in around[:1] or ("start", "button") in around[1:]
+        if first.raw.isspace() and (has_button or around == [("end", "a"), ("start", "a")]):
             node = node._replace(tokens=[first._replace(kind="other")])
         yield node
 

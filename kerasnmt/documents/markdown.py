@@ -21,12 +21,8 @@ from kerasnmt.documents.verification import Outline
 from kerasnmt.formats import markdown
 from kerasnmt.formats.phrases import Code, Phrase, codes_of, has_words, is_same, written
 from kerasnmt.formats.splicing import Edit, line_starts, spliced
+from kerasnmt.formats.templates import FRONT_MATTER
 
-_FRONT_MATTER = re.compile(
-    r"\A\s*+(?:(---|\+\+\+)[ \t]*\n(?=\S|\s*+[\w#\"'\[-][^\n]*[:=\]]).*?^(?:\1|\.\.\.)"
-    r'|\{\s*".*?^\})[ \t]*$',
-    re.DOTALL | re.MULTILINE,
-)
 # What other tools read at the edges of a paragraph: a task's box, an alert, a container, an id.
 _HEAD = re.compile(r"\[[ xX]\] |\[![A-Za-z]+\][+-]?\s*|:::+.*\n?|\[TOC\]$")
 _TAIL = re.compile(r"\n[ \t]*:::+\Z|\s?\{[#:.][^{}]*\}\Z")
@@ -58,7 +54,7 @@ def fill(text: str, filler: Filler) -> str:
         line = max(token.map[0] for token in tokens if token.map) + 1
         raise filler.malformed(line, f"is nested past the limit of {markdown.DEEPEST} blocks.")
     filler.report.kept += sum(token.type in _NOT_PROSE for token in tokens)
-    filler.report.kept += _FRONT_MATTER.match(text) is not None
+    filler.report.kept += FRONT_MATTER.match(text) is not None
     edits = list(_html_edits(text, tokens, filler))
     inlines = list(_inlines(text, tokens, parser, env))
     before = [written(inline.phrase) for inline in inlines]
@@ -96,7 +92,7 @@ def outline(text: str, filler: Filler) -> Outline:
 
 
 def _parse(text: str, parser: MarkdownIt, env: dict[str, Any]) -> list[Token]:
-    blank = _FRONT_MATTER.sub(lambda found: re.sub("[^\n]", " ", found[0]), text)
+    blank = FRONT_MATTER.sub(lambda found: re.sub("[^\n]", " ", found[0]), text)
     return parser.parse(blank, env)
 
 

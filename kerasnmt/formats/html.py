@@ -33,7 +33,9 @@ _ENDED_BY = {
 }
 # Ruby's markup and readings, as in <ruby>食<rt>た</rt></ruby>. No translation can use them.
 RUBY = re.compile(r"<r[tp](?:\s[^<>]*)?>[^<]*|</?(?:ruby|r[btp]|rtc)(?:\s[^<>]*)?>", re.IGNORECASE)
-ATTRIBUTE = re.compile(r"""(?<=[\s"'])([^\s"'=<>/]++)\s*+=\s*("[^"]*"|'[^']*'|[^\s"'>]+)""")
+ATTRIBUTE = re.compile(
+    r"""(?<=[\s"'\ufffc])([^\s"'=<>/\ufffc]++)\s*+=\s*("[^"]*"|'[^']*'|[^\s"'>]+)"""
+)
 _MASK = "\ufffc"
 
 

@@ -20,6 +20,11 @@ DEEPEST = 100
 # MkDocs's admonitions and tabs, whose bodies are indented as code would be.
 _CONTAINER = re.compile(r'''(?:!!!|\?\?\?\+?) +\S|===[!+]* +"''')
 _WIKI_LINK = re.compile(r"!?\[\[[^\[\]]+\]\](?![(\[])")
+# MDX's imports and exports, MkDocs's snippets, and definitions of abbreviations.
+_DIRECTIVE = re.compile(
+    r"""import (?:[\w*, ]+ from |[\w, ]*\{[^{}]*\} from )?["'].*|export (?:const|default|function) .*(?:\n.+)*"""
+    r"|-+8<-+.*|\*\[[^\[\]\n]+\]:.*"
+)
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
 
 
@@ -76,6 +81,8 @@ def _statement(state: StateBlock, first: int, limit: int, silent: bool) -> bool:
     """A template's code on lines of its own."""
     start = state.bMarks[first] + state.tShift[first]
     end, role = _code_in(state.src).get(start, (start, None))
+    if found := _DIRECTIVE.match(state.src, start):
+        end, role = found.end(), Role.BOUNDARY
     if role is not Role.BOUNDARY or not _LINE_END.match(state.src, end):
         return False
     if not silent:

@@ -20,27 +20,29 @@ def forms_for(
     language: str, forms: Mapping[str, Phrase], *, ordinal: bool = False
 ) -> dict[str, str]:
     """For each of the language's CLDR categories, the key in `forms` to translate for it."""
-    locale = locale_of(language)
-    if locale is None or "other" not in forms:
+    if locale_of(language) is None or "other" not in forms:
         return {key: key for key in forms}
-    rule = locale.ordinal_form if ordinal else locale.plural_form
     chosen = {}
-    for category in CATEGORIES:
-        if category in rule.tags or category == "other":
-            served = [number for number in _NUMBERS if rule(number) == category]
-            # French has one form for 0 and 1, and there "Delete this song?" is right.
-            own = served[-1:] if len(served) == 1 or served == [0, 1] else []
-            if own and f"={own[0]}" in forms and category not in forms:
-                continue
-            fits = category in forms and (own or same_arguments(forms[category], forms["other"]))
-            chosen[category] = category if fits else "other"
+    for category, served in _numbers_by_category(language, ordinal).items():
+        # French has one form for 0 and 1, and there "Delete this song?" is right.
+        own = served[-1:] if len(served) == 1 or served == [0, 1] else []
+        if own and f"={own[0]}" in forms and category not in forms:
+            continue
+        fits = category in forms and (own or same_arguments(forms[category], forms["other"]))
+        chosen[category] = category if fits else "other"
     return chosen
 
 
 def categories_of(language: str, *, ordinal: bool = False) -> set[str]:
-    if (locale := locale_of(language)) is None:
-        return set(CATEGORIES)
-    return {"other", *(locale.ordinal_form if ordinal else locale.plural_form).tags}
+    return set(_numbers_by_category(language, ordinal))
+
+
+@functools.cache
+def _numbers_by_category(language: str, ordinal: bool) -> dict[str, list[int]]:
+    locale = locale_of(language) or babel.Locale("en")
+    rule = locale.ordinal_form if ordinal else locale.plural_form
+    used = (category for category in CATEGORIES if category in {*rule.tags, "other"})
+    return {one: [number for number in _NUMBERS if rule(number) == one] for one in used}
 
 
 def same_arguments(one: Phrase, other: Phrase) -> bool:

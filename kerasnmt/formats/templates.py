@@ -6,6 +6,12 @@ from collections.abc import Iterator
 
 from kerasnmt.formats.phrases import Code, Phrase, Role, joined
 
+# A page's settings for its site generator, in YAML, TOML or JSON.
+FRONT_MATTER = re.compile(
+    r"\A\s*+(?:(---|\+\+\+)[ \t]*\n(?=\S|\s*+[\w#\"'\[-][^\n]*[:=\]]).*?^(?:\1|\.\.\.)"
+    r'|\{\s*".*?^\})[ \t]*$',
+    re.DOTALL | re.MULTILINE,
+)
 # Each kind stops at its own opener, which keeps time linear where none is closed.
 _CODE = re.compile(
     r"<\?(?:php\b|=).*?(?:\?>|\Z)|<\?(?:(?!<\?).)*?\?>|<%(?:(?!<%).)*?%>"
@@ -28,7 +34,8 @@ _AROUND_PROSE = re.compile(
 
 def find(text: str) -> Iterator[tuple[int, int, Role]]:
     """The start, end and role of each piece of code, from the left."""
-    matches = list(_CODE.finditer(text))
+    front = FRONT_MATTER.match(text)
+    matches = [front, *_CODE.finditer(text, front.end())] if front else list(_CODE.finditer(text))
     tags = [_TAG.match(match[0]) for match in matches]
     ends = collections.defaultdict[str, collections.deque[int]](collections.deque)
     for at, tag in enumerate(tags):

@@ -134,3 +134,8 @@ def test_names_may_stand_among_terms(tmp_path):
 def test_the_preferred_term_wins_wherever_it_stands(tmp_path, note):
     content = TBX_2008.replace("<term>hound</term>", f"<term>hound</term>{note}")
     assert terms_in(tmp_path, "terms.tbx", content) == {"Hund": "hound", "Köter": "hound"}
+
+
+def test_a_quoted_tab_does_not_make_a_csv_file_tsv(write):
+    path = write("terms.csv", 'de,en\nHund,dog\nMaus,"a\tmouse"\n')
+    assert read_terms(path, INFO) == {"Hund": "dog", "Maus": "a mouse"}

@@ -6,6 +6,7 @@ import pytest
 
 from kerasnmt import InputError
 from kerasnmt.documents.filling import translate_file
+from tests.documents.trees import read, write
 
 NOTE = "<!-- needs review: machine translation -->"
 STRINGS = r"""<?xml version="1.0" encoding="utf-8"?>
@@ -83,3 +84,36 @@ def test_the_folder_of_another_language_is_refused(model, tmp_path):
     (source := tmp_path / "strings.xml").write_text(STRINGS)
     with pytest.raises(InputError, match=r"into zh-rCN, but the model translates from en into de"):
         translate_file(model(), source, tmp_path / "values-zh-rCN" / "strings.xml")
+
+
+def resources(*lines):
+    return "<resources>" + "".join(lines) + "</resources>"
+
+
+def test_what_a_program_reads_stays_out_of_the_languages_folder(model, tmp_path):
+    strings = resources(
+        '<color name="c">#fff</color><integer name="i">3</integer><string name="a">dog</string>',
+        '<string name="b">cat</string><string name="when">EEE, d MMM yyyy</string>',
+        '<string name="pref_key_pet">dog</string>',
+        '<string-array name="pet_values"><item>dog</item><item>cat</item></string-array>',
+    )
+    fixed = resources('<string name="k">dog</string>')
+    theirs = resources('<string name="b">Mieze</string>')
+    write(tmp_path, {"values/strings.xml": strings, "values/donottranslate-x.xml": fixed})
+    write(tmp_path, {"values-de/more.xml": theirs})
+    report = translate_file(model(), tmp_path / "values", tmp_path / "values-de")
+    written = resources(NOTE, '<string name="a">Hund</string>')
+    assert read(tmp_path / "values-de") == {"strings.xml": written, "more.xml": theirs}
+    assert (report.kept, report.left, len(report.skipped)) == (3, 3, 1)
+
+
+def test_an_item_that_is_not_translatable_keeps_its_place(run):
+    array = '<array name="a"><item translatable="false">dog</item><item>cat</item></array>'
+    assert run("a.xml", resources(array)) == resources(NOTE, array.replace("cat", "Katze"))
+
+
+@pytest.mark.parametrize(("target", "one"), [("fr", "This Datei"), ("ru", "%d Dateien")])
+def test_a_singular_with_no_number_serves_unless_it_would_stand_for_21(run, target, one):
+    items = '<item quantity="one">This file</item><item quantity="other">%d files</item>'
+    text = run("a.xml", resources(f'<plurals name="p">{items}</plurals>'), target=target)
+    assert f'"one">{one}<' in text

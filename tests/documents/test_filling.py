@@ -1,18 +1,13 @@
+import dataclasses
+import logging
+import re
+
 import pytest
 
 from kerasnmt import InputError
+from kerasnmt.cli.translate_file import report_rows
 from kerasnmt.documents.filling import translate_file
-
-
-def write(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-
-
-def read(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
+from tests.documents.trees import read, write
 
 
 def test_a_folder_is_mirrored_and_a_bad_file_stops_no_other(model, tmp_path):
@@ -94,3 +89,91 @@ def test_a_byte_order_mark_and_crlf_change_no_entry(run, encoding):
 def test_bad_input_is_named(run, name, data, message):
     with pytest.raises(InputError, match=message):
         run(name, data)
+
+
+@pytest.mark.parametrize("existing", [None, '{"b": "alt"}'])
+def test_an_output_that_changes_during_the_run_is_left_as_it_is(run, existing):
+    def edit(text):
+        write(run.out.parent, {"en.json": '{"b": "neu"}'})
+        return text
+
+    with pytest.raises(InputError, match="changed" if existing else "appeared"):
+        run("en.json", '{"a": "dog"}', edit, existing=existing)
+    assert read(run.out.parent) == {"en.json": '{"b": "neu"}'}
+
+
+def test_an_edit_to_a_catalog_that_is_filled_in_place_stays(model, tmp_path):
+    write(tmp_path, {"de.po": 'msgid "dog"\nmsgstr ""\n'})
+    edited = {"de.po": 'msgid "dog"\nmsgstr "Köter"\n'}
+    translator = model(lambda text: write(tmp_path, edited) or text)
+    with pytest.raises(InputError, match="changed while"):
+        translate_file(translator, tmp_path / "de.po", tmp_path / "de.po", overwrite=True)
+    assert read(tmp_path) == edited
+
+
+def test_untouched_lines_keep_their_ends(run):
+    source = 'msgid "a"\r\nmsgstr "b"\n\nmsgid "dog"\nmsgstr ""\r\n\r\nmsgid "c"\nmsgstr "d"\r\n'
+    text = run("de.po", source)
+    assert 'msgid "a"\r\nmsgstr "b"\n\n#, fuzzy' in text
+    assert text.endswith('msgid "dog"\nmsgstr "Hund"\r\n\r\nmsgid "c"\nmsgstr "d"\r\n')
+    assert run("a.txt", "dog\r\ncat\nfox\rdog\n") == "Hund\r\nKatze\nfox\rHund\n"
+
+
+def test_a_byte_order_mark_outranks_the_given_encoding(run):
+    assert run("a.txt", "\ufeffé dog".encode(), encoding="cp1252") == "\ufeffé Hund"
+
+
+def test_the_memory_prefers_the_same_context_and_then_none(run, tmp_path):
+    entry = '{}msgid "Open"\nmsgstr "{}"\n\n'.format
+    known = [('msgctxt "a"\n', "Auf"), ('msgctxt "b"\n', "Auf"), ('msgctxt "c"\n', "Offen")]
+    write(tmp_path, {"de.po": "".join(entry(*one) for one in [*known, ("", "Los")])})
+    text = run("a.pot", entry('msgctxt "c"\n', "") + entry('msgctxt "z"\n', ""), memory=tmp_path)
+    assert re.findall('msgstr "(.+)"', text) == ["Offen", "Los"]
+
+
+def test_the_memory_adds_no_line_break(run, tmp_path):
+    write(tmp_path, {"de.po": 'msgid "A dog"\nmsgstr "Ein\\n\\nKöter"\n'})
+    cue = "1\n00:00:01,000 --> 00:00:02,000\n{}\n".format
+    assert run("a.srt", cue("A dog"), memory=tmp_path) == cue("Ein Köter")
+
+
+@pytest.fixture
+def forgetful(model, monkeypatch):
+    """Reports the word "fox" as missing."""
+    translator = model()
+    translate = translator.translate
+
+    def forgetting(texts):
+        return [
+            dataclasses.replace(
+                one, missing=tuple(m.span() for m in re.finditer("fox", one.source))
+            )
+            for one in translate(texts)
+        ]
+
+    monkeypatch.setattr(translator, "translate", forgetting)
+    return translator
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("en.json", '{"a": "cat", "b": "dog, fox"}'),
+        ("app.arb", '{"a": "cat", "b": "dog, fox"}'),
+        ("a.pot", 'msgid "cat"\nmsgstr ""\n\nmsgid "dog, fox"\nmsgstr ""'),
+        ("a.xml", '<resources><string name="a">cat</string><string>dog, fox</string></resources>'),
+    ],
+)
+def test_a_catalogs_entry_that_lost_a_word_is_left_out(run, forgetful, name, source):
+    text = run(name, source, translator=forgetful)
+    assert "Katze" in text
+    assert "Hund" not in text
+    assert [entry.missing for entry in run.report.entries if entry.state == "left"] == [("fox",)]
+
+
+def test_a_documents_doubtful_lines_are_written_and_listed(run, forgetful, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("kerasnmt"), "propagate", True)
+    text = run("a.txt", "cat\ndog, fox\nmaybe dog\n", translator=forgetful)
+    assert text == "Katze\nHund, fox\nmaybe Hund\n"
+    assert list(report_rows(run.report, None)) == ["0 kept, 0 reused, 3 translated, 0 left"]
+    assert "a.txt: check the doubtful translation of lines 2 (missing: fox), 3." in caplog.text

@@ -134,3 +134,33 @@ def test_another_language_is_refused_with_both_names(run):
 def test_a_malformed_file_gets_its_line(run, broken):
     with pytest.raises(InputError, match=r"de\.po, line 7: is not a valid PO file"):
         run("de.po", HEADER + broken)
+
+
+def test_bytes_that_are_written_as_escapes_survive_the_change_of_charset(run):
+    source = (
+        entry("dog").replace("UTF-8", "KOI8-R") + '\nmsgid "yes"\nmsgstr "\\304\\xc1 \\\\304"\n'
+    )
+    assert strings(run("de.po", source)) == ["Hund", "да \\304"]
+
+
+def test_an_existing_file_keeps_its_work_and_gains_the_rest(run):
+    existing = HEADER + (
+        '# mine\nmsgid "dog"\nmsgstr "Köter"\n\nmsgid "own"\nmsgstr "eigen"\n\n'
+        '# why\nmsgid "fox"\nmsgstr ""\n\n#~ msgid "file"\n#~ msgstr ""\n#~ "Akte"\n'
+    )
+    sources = {"dog": "Wauwau", "cat": "", "fox": "Fuchs", "file": ""}
+    source = "".join(f'msgid "{key}"\nmsgstr "{text}"\n\n' for key, text in sources.items())
+    text = run("de.po", source, existing=existing)
+    assert strings(text) == ["Köter", "eigen", "Fuchs", "Akte", "Katze"]
+    assert text.count("fuzzy") == text.count("# why") == text.count("# mine") == 1
+    assert run("de.po", source, existing=text) == text
+
+
+def test_an_existing_file_of_another_language_is_refused(run):
+    with pytest.raises(InputError, match=r"out.de\.po: is to be translated into fr"):
+        run("de.po", entry("dog"), existing=HEADER.replace(": de", ": fr"))
+
+
+@pytest.mark.parametrize("msgid", ["translator credits", "translator-credits", "Your names"])
+def test_credits_are_not_translated(run, msgid):
+    assert run("de.po", entry(msgid), str.upper) == entry(msgid)

@@ -3,6 +3,7 @@
 import html
 import io
 import json
+import random
 import re
 from collections import Counter
 
@@ -169,3 +170,126 @@ def test_subtitles_keep_their_cues_whatever_the_model_writes(run, name, cues, re
         assert cue.startswith(head)
         assert cue.count("-->") == 1
         assert cue.count("<i>") == cue.count("</i>")
+
+
+def garbler(seed):
+    """A model that shuffles, drops and repeats its words, and adds scraps of every syntax."""
+    junk = [*WORDS.split(), "{", "}", "%", "{{", "<!--", "|", "#", "\n", "\x00", "''", "-->", "$x"]
+
+    def garble(text):
+        chance = random.Random(f"{seed} {text}")
+        words = [word.upper() for word in text.split() for _ in range(chance.choice([0, 1, 1, 2]))]
+        words += chance.sample(junk, chance.choice([0, 0, 1, 3]))
+        return " ".join(chance.sample(words, len(words)))
+
+    return garble
+
+
+def unit(key, source, target):
+    sides = f"<source>{html.escape(source)}</source><target>{html.escape(target)}</target>"
+    return f'<trans-unit id="{key}">{sides}</trans-unit>'
+
+
+def string(key, source, target):
+    return f'<string name="{key}">{android_escape(target or source)}</string>'
+
+
+# From (key, source, target) rows to a file, and from a file to its translations by key.
+KEYED = {
+    "a.po": (
+        lambda rows: "".join(
+            f'msgctxt "{key}"\nmsgid {pofile.escape(source)}\nmsgstr {pofile.escape(target)}\n\n'
+            for key, source, target in rows
+        ),
+        lambda text: {
+            one.context: one.string for one in pofile.read_po(io.StringIO(text)) if one.id
+        },
+    ),
+    "a.xlf": (
+        lambda rows: (
+            f"<xliff><file><body>{''.join(unit(*row) for row in rows)}</body></file></xliff>"
+        ),
+        lambda text: {
+            one.get("id"): one[1].text for one in etree.fromstring(text).iter("trans-unit")
+        },
+    ),
+    "a.xml": (
+        lambda rows: f"<resources>{''.join(string(*row) for row in rows)}</resources>",
+        lambda text: {
+            one.get("name"): android_unescape(one.text)
+            for one in etree.fromstring(text).iter("string")
+        },
+    ),
+    **dict.fromkeys(
+        ("a.json", "a.arb"),
+        (
+            lambda rows: json.dumps({key: target or source for key, source, target in rows}),
+            lambda text: {key: one for key, one in json.loads(text).items() if key[0] != "@"},
+        ),
+    ),
+}
+ARGUMENT = re.compile(r"%s|%1\$d|\{n\}|</?b>|:who|[{}]")
+
+
+@pytest.mark.parametrize("name", KEYED)
+@pytest.mark.parametrize("seed", range(4))
+def test_keys_placeholders_and_peoples_work_survive_a_garbling_model(run, name, seed):
+    chance = random.Random(seed)
+    scraps = [
+        "a dog",
+        "the cat",
+        "%s",
+        "%1$d",
+        "{n}",
+        "<b>big</b>",
+        ":who",
+        "it's",
+        "&",
+        "狗",
+        "\n",
+    ]
+    sources = {f"k{at}": " ".join(["Go", *chance.sample(scraps, 3), "on"]) for at in range(30)}
+    theirs = {key: chance.choice(scraps) + "!" for key in [*chance.sample([*sources], 6), "own"]}
+    write, read = KEYED[name]
+    existing = write([(key, sources.get(key, "own"), text) for key, text in theirs.items()])
+    source = write([(key, text, "") for key, text in sources.items()])
+
+    found = read(run(name, source, garbler(seed), existing=existing))
+    assert theirs.items() <= found.items()
+    assert found.keys() <= {*sources, "own"}
+    filled = {key: text for key, text in found.items() if text and key not in theirs}
+    assert len(filled) == run.report.translated == 24 - run.report.left > 4
+    for key, text in filled.items():
+        assert Counter(ARGUMENT.findall(text)) == Counter(ARGUMENT.findall(sources[key]))
+
+
+DOCUMENTS = {
+    "a.md": ["# {}", "- *{}*", "> {} `C0DE`", "```\nC0DE\n```", "{{% if C0DE %}}", "[{}](C0DE)"],
+    "a.html": ["<p>{} <?= C0DE ?>", "<pre>C0DE</pre>", "<a href=C0DE title='{0}'>{0}</a><hr>"],
+    "a.vtt": ["00:01.000 --> 00:02.000\n<v C0DE>{}.", "00:02.000 --> 00:03.000\n{0}\n<i>{0}</i>"],
+    "a.srt": [
+        "1\n00:00:01,000 --> 00:00:02,000\n{{\\C0DE}}{}",
+        "2\n00:00:02,000 --> 00:00:03,000\n{}",
+    ],
+    "a.txt": ["{}", "  * {} {{C0DE}}"],
+}
+STRUCTURES = {
+    "a.md": markdown_tree,
+    "a.html": lambda text: [(one.tag, one.keys()) for one in lxml.html.fromstring(text).iter("*")],
+}
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+@pytest.mark.parametrize("seed", range(4))
+def test_blocks_and_code_survive_a_garbling_model(run, name, seed):
+    chance = random.Random(seed)
+    words = ["dog", "cat", "runs", "old", "home", "狗"]
+    blocks = [
+        chance.choice(DOCUMENTS[name]).format(" ".join(chance.sample(words, 4))) for _ in range(20)
+    ]
+    source = "\n\n".join(["WEBVTT"] * (name == "a.vtt") + blocks)
+    text = run(name, source, garbler(seed))
+    structure = STRUCTURES.get(name, lambda text: re.findall(r"\n\n|.*\d -->.*", text))
+    assert structure(text) == structure(source)
+    assert text.count("C0DE") == source.count("C0DE")
+    assert run.report.translated > run.report.left

@@ -31,6 +31,28 @@ ROOT = Path(__file__).parents[2]
         ),
         ("a.html", "<p translate=no>DOG<p>dog <b class=notranslate>DOG</b> {{ DOG > 1 }}"),
         ("a.html", '<meta name=description content="dog"><meta name=DOG content=DOG>'),
+        ("a.md", "\n---\n\nname: DOG\n---\nA dog\n"),
+        ("a.md", '{\n  "title": "DOG"\n}\n\nA dog\n'),
+        ("a.md", "{% mermaid %}\nDOG\n\n# DOG\n{% endmermaid %}\nA dog\n{% if DOG %}\nA dog\n"),
+        ("a.md", "{{< gist DOG >}}\n\nA dog, [[DOG|DOG]], {{ DOG | a*b*c }} <%= DOG %> dog\n"),
+        ("a.md", "```\n<?php DOG\n```\n\nA dog {% raw %}DOG{% endraw %} dog\n"),
+        ("a.md", '??? tip "DOG"\n    A dog\n\n    === "DOG"\n\n        A dog\n\n            DOG\n'),
+        ("a.html", "<p>dog <?= $DOG->DOG ?> dog <% if (a<DOG) { %>\n dog\n<% } %><?php DOG('<p>"),
+        ("a.html", '<a href="<?php echo "DOG" ?>" {% if a>DOG %}title="dog"{% endif %}>dog</a>'),
+        (
+            "a.html",
+            "@if ($DOG > 1)\n dog {!! $DOG !!} {# DOG #}\n@endif {% comment %}DOG{% endcomment %}",
+        ),
+        ("a.html", '<i class="a material-symbols-outlined">DOG</i> dog <mat-icon>DOG</mat-icon>'),
+        (
+            "a.html",
+            "<div translate=no title=DOG>DOG<p translate>dog<code>DOG</code></p>DOG</div>dog",
+        ),
+        ("a.html", '<p lang=nl>DOG <b>DOG</b><p>dog <q lang="es">DOG</q>'),
+        ("a.html", '<optgroup label="dog"><option value=DOG>dog'),
+        ("a.html", "dog <!-- DOG <p>DOG"),
+        ("a.html", "---\nlayout: DOG\n---\n<button>dog</button>\n<input>\n<button>dog</button>"),
+        ("a.md", "import { DOG } from 'DOG';\n\nimport a dog\n--8<-- 'DOG'\n\n*[DOG]: DOG\n"),
         ("a.txt", "  A dog\r\n\r\n* a dog\tand a dog \r\n1. dog"),
     ],
 )
@@ -82,3 +104,66 @@ def test_wrapped_plain_text_is_translated_whole_but_a_list_line_by_line(run):
     assert run.report.translated == 1
     run("a.txt", "The old dog and its friend go all the way to the sea\nA cat sleeps\n")
     assert run.report.translated == 2
+
+
+@pytest.mark.parametrize(
+    ("charset", "word"), [("gb2312", "镕"), ("ISO-8859-1", "œ"), ("big5", "狗")]
+)
+def test_a_page_is_read_in_its_own_charset_as_a_browser_would(run, charset, word):
+    page = '<meta http-equiv=Content-Type content="text/html; charset={}"><p>{} {}'.format
+    data = page(charset, word, "dog").encode(
+        {"gb2312": "gbk", "big5": "big5"}.get(charset, "cp1252")
+    )
+    assert run("a.html", data) == page("utf-8", word, "Hund")
+
+
+def test_lang_and_dir_follow_the_text(run):
+    page = "<html lang=en><p lang='en-US' dir=ltr>dog<p lang=en translate=no>dog"
+    expected = "<html lang=ar dir=\"rtl\"><p lang='ar' dir=rtl>Hund<p lang=en translate=no>dog"
+    assert run("a.html", page, target="ar") == expected
+    assert run("a.html", "<html dir=rtl>dog") == "<html dir=ltr>Hund"
+
+
+def test_an_option_sends_what_it_sent(run):
+    expected = '<option selected value="big &quot;dog&quot;"> big "Hund"\n<option value="">Katze'
+    assert run("a.html", '<option selected> big "dog"\n<option value="">cat') == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "a.html",
+            "<a>Dogs</a> | <b><a>Our cats</a></b>\n<a>Help</a>",
+            ["Dogs", "Our cats", "Help"],
+        ),
+        (
+            "a.html",
+            "Are you sure <button>Yes</button><button>No</button>",
+            ["Are you sure", "Yes", "No"],
+        ),
+        (
+            "a.html",
+            "See <a>dogs</a>, <a>cats</a> or <button>go</button> on",
+            ["See dogs, cats or go on"],
+        ),
+        ("a.md", "[Dogs](a) - [Our cats](b)", ["Dogs", "Our cats"]),
+        ("a.html", "<ruby>猫<rp>(</rp><rt>ねこ</rt><rp>)</rp></ruby>がいる。", ["猫がいる。"]),
+        ("a.md", "<ruby>猫<rt>ねこ</ruby>がいる。", ["猫がいる。"]),
+        ("a.srt", "00:01 --> 00:02\n<ruby>猫<rt>ねこ</rt></ruby>がいる。", ["猫がいる。"]),
+    ],
+)
+def test_the_model_reads_the_right_units(run, name, text, expected):
+    seen = []
+    assert run(name, text, lambda sentence: seen.append(sentence) or sentence) == text
+    assert seen == expected
+
+
+def test_what_follows_a_tag_that_never_ends_is_counted(run):
+    assert run("a.html", "dog\n<a href='dog> dog") == "Hund\n<a href='dog> dog"
+    assert [(entry.line, entry.state) for entry in run.report.entries][1] == (2, "left")
+
+
+def test_a_fragment_past_a_limit_is_refused(model):
+    with pytest.raises(InputError, match="limit of 3 plurals"):
+        translate_html(model(), "{n, plural, other {# " * 9 + "dog" + "}}" * 9)

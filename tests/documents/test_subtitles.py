@@ -65,3 +65,22 @@ def test_webvtt_keeps_its_blocks_and_escapes_its_text(run):
 def test_a_malformed_file_gets_its_line(run, name, text, message):
     with pytest.raises(InputError, match=message):
         run(name, text)
+
+
+@pytest.mark.parametrize(
+    "cues",
+    [
+        ["PARIS, 1968", "Who is there?"],
+        ["Three years later", "We were wrong."],
+        ["But you said—", "never mind."],
+        ["वह घर गया।", "मैं यहाँ हूँ।"],
+        ["أين أنت؟", "أنا هنا."],
+        ["你去哪儿", "我回家"],
+    ],
+)
+def test_a_card_or_any_scripts_stop_ends_a_sentence(model, run, cues):
+    assert len(sentences(model, run, "a.srt", srt(*cues))) == 2
+
+
+def test_captions_in_capitals_still_run_over_cues(model, run):
+    assert len(sentences(model, run, "a.srt", srt("THE BIG DOG", "WENT HOME."))) == 1

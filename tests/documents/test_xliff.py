@@ -102,3 +102,40 @@ def test_an_entity_is_carried_and_never_expanded(run, tmp_path):
     text = run("a.xlf", doctype + NEW.replace("A <pc", "&e; <pc"))
     assert "<target>&e; <pc" in text
     assert "unrelated" not in text
+
+
+def units(*pairs):
+    body = "".join(
+        f'\n  <trans-unit id="{key}"><source>{source}</source>{target}</trans-unit>'
+        for key, source, target in pairs
+    )
+    return f'<xliff version="1.2"><file source-language="en"><body>{body}\n</body></file></xliff>'
+
+
+def targets(text):
+    return {one.getparent().get("id"): one.text for one in etree.fromstring(text).iter("target")}
+
+
+def test_an_existing_file_keeps_its_work_and_gains_the_rest(run):
+    mine = "<target>Köter</target>"
+    existing = units((1, "dog", mine), (2, "old", ""), (3, "hound", mine), (9, "own", mine))
+    source = units((1, "dog", ""), (2, "cat", ""), (3, "fox", ""), (4, "file", ""))
+    text = run("a.xlf", source, existing=existing)
+    assert targets(text) == {"1": "Köter", "2": "Katze", "3": "Köter", "9": "Köter", "4": "Datei"}
+    assert str(run.report) == "3 kept, 0 reused, 2 translated, 1 left"
+
+
+def test_version_2_is_merged_too_but_not_into_version_1(run):
+    added = NEW.replace(
+        "</file>", '<unit id="3"><segment><source>file</source></segment></unit></file>'
+    )
+    text = run("a.xlf", added, existing=NEW.replace("Kater", "Mieze"))
+    assert [word in text for word in ("Mieze", "Kater", "Datei")] == [True, False, True]
+    with pytest.raises(InputError, match="another version of XLIFF"):
+        run("a.xlf", NEW, existing=OLD)
+
+
+def test_symfonys_blank_is_filled_and_its_ranges_stay(run):
+    ranges = "{0} no dog|[1,3] dog|]3,Inf[ cat"
+    text = run("a.xlf", units((1, "cat", "<target>__cat</target>"), (2, ranges, "")), str.upper)
+    assert targets(text) == {"1": "CAT", "2": "{0} NO DOG|[1,3] DOG|]3,Inf[ CAT"}

@@ -1,6 +1,17 @@
-"""The structure of a document, as another parser sees it."""
+"""Folders of files, and the structure of a document as another parser sees it."""
 
 from markdown_it import MarkdownIt
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def read(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in files}
 
 
 def markdown_tree(text):

@@ -290,3 +290,27 @@ def test_an_entity_of_html_is_named_with_its_line(read, entity):
     content = tmx({"en": "dog", "de": "Hund"}, {"en": "a", "de": f"&{entity};"})
     with pytest.raises(InputError, match=f"line 2: .*{entity}"):
         read("a.tmx", content)
+
+
+NOTED = '{"a": {"message": "%s", "meaning": "%s"}}'
+ANDROID = '<resources><string name="a">%s</string>%s<string name="b">%s</string></resources>'
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"en.json": NOTED % ("dog", "a pet"), "de.json": NOTED % ("Hund", "ein Tier")},
+        {
+            "app_en.arb": '{"a": "dog", "b": "cat"}',
+            "app_de.arb": '{"a": "Hund", "b": "Kater", "@b": {"x-review": "needs review"}}',
+        },
+        {
+            "values/s.xml": ANDROID % ("dog", "", "cat"),
+            "values-de/s.xml": ANDROID % ("Hund", "<!-- needs review: by a machine -->", "Kater"),
+        },
+    ],
+    ids=["note", "arb", "android"],
+)
+def test_a_note_or_an_unreviewed_entry_is_no_pair(write, files):
+    paths = [write(name, content) for name, content in files.items()]
+    assert list(Corpus.read(*paths, source="en", target="de")) == [("dog", "Hund")]
