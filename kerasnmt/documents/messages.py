@@ -1,12 +1,11 @@
 """JSON messages: plain and nested ones, i18next's, Chrome's, FormatJS's, and Flutter's ARB."""
 
 import dataclasses
+import difflib
 import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-
-from rapidfuzz import fuzz
 
 from kerasnmt.documents.filler import Entry, Filler
 from kerasnmt.documents.verification import Outline
@@ -131,8 +130,9 @@ def _is_plural(forms: dict[str, Phrase], categories: set[str]) -> bool:
     """`step_one`, `step_two` and `gender_other` are no plurals, as their keys or texts show."""
     if not categories & {"one"} <= forms.keys() <= {"zero", *categories}:
         return False
-    is_alike = fuzz.partial_ratio(written(forms.get("one", [])), written(forms["other"])) > 70
-    return is_alike or bool(placeholders_of(forms["other"]))
+    one, other = (written(forms.get(key, []))[:200].lower() for key in ("one", "other"))
+    shared = sum(run.size for run in difflib.SequenceMatcher(a=one, b=other).get_matching_blocks())
+    return shared > 0.7 * min(len(one), len(other)) or bool(placeholders_of(forms["other"]))
 
 
 def _mark(root: Member, key: str, note: str) -> None:

@@ -1,6 +1,7 @@
 """Reading a file as text, and writing its translation with the same line ends."""
 
 import codecs
+import collections
 import contextlib
 import hashlib
 import re
@@ -10,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filelock import SoftFileLock, Timeout
-from rapidfuzz.distance import Levenshtein
 
 from kerasnmt.atomic import atomically
 from kerasnmt.errors import InputError, argument
@@ -21,6 +21,7 @@ _LINE_END = re.compile("(\r\n|\r|\n)")
 _STATED = dict.fromkeys((".po", ".pot"), encodings.po_encoding)
 _STATED |= dict.fromkeys((".html", ".htm", ".xhtml"), encodings.html_encoding)
 _LOCK_SECONDS = 30
+_LINES_AHEAD = 8
 
 
 class Stored(NamedTuple):
@@ -28,17 +29,29 @@ class Stored(NamedTuple):
     raw: str
 
     def encoded(self, text: str) -> bytes:
-        """A changed text in UTF-8, where each line ends as it did, and a new one as the last."""
+        """A changed text in UTF-8, where each line ends as it did."""
         parts = _LINE_END.split(self.raw.removeprefix("\ufeff"))
         ends, lines = parts[1::2] or ["\n"], text.split("\n")
-        chosen = [ends[0]] * len(lines)
-        for run in Levenshtein.opcodes(parts[::2], lines) if len(set(ends)) > 1 else ():
-            for at in range(run.dest_start, run.dest_end):
-                old = min(run.src_start + at - run.dest_start, run.src_end - 1, len(ends) - 1)
-                chosen[at] = ends[max(0, old)]
+        chosen = [ends[min(old, len(ends) - 1)] for old in _origins(parts[::2], lines)]
         chosen[-1] = ""
         mark = "\ufeff" if self.raw.startswith("\ufeff") else ""
         return (mark + "".join(map(str.__add__, lines, chosen))).encode()
+
+
+def _origins(old: list[str], new: list[str]) -> Iterator[int]:
+    """For each new line, the old one that it is or stands near. A true diff is not linear."""
+    counts, places = collections.Counter(old), {line: at for at, line in enumerate(old)}
+    at = 0
+    for line in new:
+        ahead = old[at : at + _LINES_AHEAD]
+        if len(old) == len(new):
+            found = at
+        elif counts[line] == 1:
+            found = places[line]
+        else:
+            found = at + ahead.index(line) if line in ahead else -1
+        yield found if found >= 0 else at
+        at = found + 1 if found >= 0 else at
 
 
 def fingerprint(path: Path) -> bytes | None:

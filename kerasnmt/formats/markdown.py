@@ -22,7 +22,8 @@ _CONTAINER = re.compile(r'''(?:!!!|\?\?\?\+?) +\S|===[!+]* +"''')
 _WIKI_LINK = re.compile(r"!?\[\[[^\[\]]+\]\](?![(\[])")
 # MDX's imports and exports, MkDocs's snippets, and definitions of abbreviations.
 _DIRECTIVE = re.compile(
-    r"""import (?:[\w*, ]+ from |[\w, ]*\{[^{}]*\} from )?["'].*|export (?:const|default|function) .*(?:\n.+)*"""
+    r"""import (?:[\w*, ]+ from |[\w, ]*\{[^{}]*\} from )?["'].*"""
+    r"|export (?:const|default|function) .*(?:\n.+)*"
     r"|-+8<-+.*|\*\[[^\[\]\n]+\]:.*"
 )
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
