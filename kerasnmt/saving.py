@@ -1,5 +1,6 @@
 """Opening a Keras model from a .keras file or a .tflite export, and saving one."""
 
+import re
 import zipfile
 from pathlib import Path
 
@@ -22,12 +23,22 @@ def load_model(path: Path) -> Seq2Seq:
     try:
         opened = _from_export(path, info) if info else _from_keras_file(path)
     except Exception as error:  # zipfile, lzma, json, h5py and Keras each have their own
-        cause = error.__cause__ or error.__context__ or error
-        reason = cause if isinstance(cause, InputError) else str(error).partition("\n")[0][:200]
-        raise InputError(f"{path} cannot be opened as a kerasnmt model: {reason}") from None
+        raise InputError(f"{path} cannot be opened as a kerasnmt model: {_reason(error)}") from None
     if not isinstance(opened, Seq2Seq):
         raise InputError(f"{path} is a Keras model, but not one of kerasnmt's.")
     return opened
+
+
+def _reason(error: BaseException) -> str:
+    """Keras wraps the error that matters in others, which quote the whole config."""
+    if isinstance(cause := error.__cause__ or error.__context__, InputError):
+        return str(cause)
+    if unknown := re.search(r"Could not (?:locate|deserialize) class '(\w+)'", str(error)):
+        return (
+            f"it needs the class {unknown[1]}. Open it from Python, after you have imported that "
+            "class and registered it with @keras.saving.register_keras_serializable()."
+        )
+    return str(error).partition("\n")[0][:300]
 
 
 def _from_keras_file(path: Path) -> keras.Model:
@@ -49,7 +60,7 @@ def _from_export(path: Path, info: Info) -> keras.Model:
     if (stored := read_stored_model(path.read_bytes())) is None:
         raise InputError(_OLDER_EXPORT)
     model = stored.build()
-    model.card, model.exported_as = info.card, info
+    model.exported_as = info
     return model
 
 

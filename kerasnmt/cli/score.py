@@ -18,8 +18,7 @@ def score(
     from kerasnmt.loading import load, load_model
 
     opened = load_model(model)
-    exported_as = getattr(opened, "exported_as", None)
-    translator = load(opened, beam=beam or (exported_as and exported_as.beam))
+    translator = load(opened, beam=beam or (opened.exported_as or opened.info()).beam)
     info = translator.info
     pairs = Corpus.read(
         data,

@@ -15,7 +15,7 @@ from kerasnmt.engines.protocol import Alignment, Candidate, ranking
 from kerasnmt.engines.shapes import BatchShapes
 from kerasnmt.errors import InputError
 from kerasnmt.info import DEFAULT_BEAM, Status
-from kerasnmt.search.confidence import Signs
+from kerasnmt.search.confidence import Features
 from kerasnmt.search.sentences import Found, find, force
 from kerasnmt.vocabulary.copying import Words
 from kerasnmt.vocabulary.padding import pad, pad_pairs, pad_sources, round_up
@@ -72,13 +72,15 @@ class KerasEngine:
         """The best hypothesis and its ids, with the score of those very ids, as in an export."""
         return [beam[0] for beam in self._beams(sentences, self.info.beam, finish_all=False)]
 
-    def signs(self, sentences: Sequence[str]) -> list[tuple[Candidate, Signs]]:
+    def features(self, sentences: Sequence[str]) -> list[tuple[Candidate, Features]]:
         """Each translation, with what its confidence is made from."""
 
-        def read(found: Found, row: int, source: _Source) -> tuple[Candidate, Signs]:
+        def read(found: Found, row: int, source: _Source) -> tuple[Candidate, Features]:
             candidate, ids = self._read(found, row, 0, source)
-            assert found.signs is not None
-            return candidate, Signs(found.signs.sentence[row], found.signs.pieces[row, : len(ids)])
+            assert found.features is not None
+            return candidate, Features(
+                found.features.sentence[row], found.features.pieces[row, : len(ids)]
+            )
 
         return self._search(sentences, self.info.beam, False, None, read)
 
@@ -134,7 +136,7 @@ class KerasEngine:
     def _encode_pair(self, source: str, target: str) -> tuple[list[int], list[int]]:
         vocabulary = self.model.vocabulary
         source_ids, ids = vocabulary.encode_source(source) or [0], vocabulary.encode(target)
-        return source_ids, self._words.as_copied(source_ids, ids) if self.model.pointer else ids
+        return source_ids, self._words.as_copied(source_ids, ids)
 
     def _spelling(self, source: str, target: str) -> list[int]:
         return self._words.spelled_out(*self._encode_pair(source, target))[0]
@@ -204,8 +206,10 @@ class KerasEngine:
         read = replace(read, alignment=self._align(source.text, ids, *maps))
         if found.missing is not None:
             read = replace(read, missing=found.missing[row, : len(source.ids)] > 0)
-        if (calibration := self.model.calibration) and found.signs:
-            whole, pieces = calibration(Signs(*(signs[row] for signs in found.signs)), np)
+        if (calibration := self.model.calibration) and found.features:
+            whole, pieces = calibration(
+                Features(*(features[row] for features in found.features)), np
+            )
             read = replace(read, confidence=float(whole), piece_confidences=pieces[: len(ids)])
         return read, ids
 

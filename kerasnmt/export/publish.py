@@ -76,10 +76,9 @@ def publish(
         path, overwrite = next_version(path), False
     check_destination(path, is_file=is_tflite, overwrite=overwrite)
 
-    from kerasnmt.export.verification import verify, verify_stored_model
+    from kerasnmt.export.verification import verify
 
-    earlier = getattr(model, "exported_as", None)
-    earlier = earlier or dataclasses.replace(model.info(), quantization="int8")
+    earlier = model.exported_as or dataclasses.replace(model.info(), quantization="int8")
     if forget:
         earlier = dataclasses.replace(earlier, glossary={}, memory={})
     info = dataclasses.replace(
@@ -87,7 +86,7 @@ def publish(
         quantization=(quantize or earlier.quantization) if is_tflite else "none",
         max_source_bytes=int(max_bytes or earlier.max_source_bytes),
         n_best=int(earlier.n_best if n_best is None else n_best),
-        card=updated_card(getattr(model, "card", {}), card),
+        card=updated_card(model.card, card),
     )
     info = dataclasses.replace(
         info,
@@ -98,15 +97,13 @@ def publish(
         log.warning(
             "kerasnmt applies the glossary and the memory, but TensorFlow Serving itself does not."
         )
-    model = model.float32_copy()
+    model = model.copy()
     model.card = info.card
     with atomically(path) as draft, _rare_collections(), ProgressLine(10, at_once=True) as progress:
         progress.show("Building the graph")
         with _full_disk_as_os_error():
             export = _write(model, draft, info, is_tflite)
         verify(model, export, progress.show)
-        if is_tflite:
-            verify_stored_model(model, draft.read_bytes(), info.quantization)
         # Exporting takes a while, in which something else may have been put there.
         check_destination(path, is_file=is_tflite, overwrite=overwrite)
     return path
@@ -132,8 +129,10 @@ def _write(model: "Seq2Seq", path: Path, info: Info, is_tflite: bool) -> Engine:
     if is_tflite:
         from kerasnmt.engines.tflite import TFLiteEngine
         from kerasnmt.export.tflite import write_tflite
+        from kerasnmt.export.verification import verify_stored_model
 
         write_tflite(model, path, info)
+        verify_stored_model(model, path.read_bytes(), info.quantization)
         return TFLiteEngine(path)
     from kerasnmt.engines.saved_model import SavedModelEngine
     from kerasnmt.export.saved_model import write_saved_model

@@ -141,8 +141,8 @@ class _Service:
         }
         if found.missing is not None:
             outputs["missing"] = found.missing
-        if self.model.calibration and found.signs:
-            outputs["confidence"], pieces = self.model.calibration(found.signs)
+        if self.model.calibration and found.features:
+            outputs["confidence"], pieces = self.model.calibration(found.features)
             outputs["target_confidences"] = pieces * tf.cast(real, tf.float32)
         return outputs
 

@@ -142,8 +142,8 @@ class _Graphs:
         }
         if found.missing is not None:
             outputs["missing"] = found.missing * filled[:, None]
-        if self._model.calibration and found.signs:
-            whole, pieces = self._model.calibration(found.signs)
+        if self._model.calibration and found.features:
+            whole, pieces = self._model.calibration(found.features)
             real = tf.range(pieces.shape[1]) < outputs["length"][:, None]
             outputs["confidence"] = (whole * weight)[:, None]
             outputs["target_confidences"] = pieces * tf.cast(real, tf.float32)

@@ -101,7 +101,7 @@ class _Reference(KerasEngine):
     """What the model and the control make of sentences, within the export's limits."""
 
     def __init__(self, model: Seq2Seq, info: Info) -> None:
-        copy = model.float32_copy()
+        copy = model.copy()
         copy.info = lambda beam=None: info  # type: ignore[method-assign]
         super().__init__(copy, info.beam)
         self._known: dict[tuple[tuple[str, ...], int, bool], list[Ranking]] = {}

@@ -1,4 +1,4 @@
-"""How far a translation can be trusted: signs that search leaves, and their calibrated sum."""
+"""How far a translation can be trusted: features that search leaves, and their calibrated sum."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -14,33 +14,33 @@ from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
 _USUAL_NEW_PAIRS, _USUAL_NEW_WORDS = 0.3, 0.12
 
 
-class Signs(NamedTuple):
+class Features(NamedTuple):
     """More of any is worse."""
 
-    sentence: Tensor  # [batch, signs]
-    pieces: Tensor  # [batch, steps, signs]
+    sentence: Tensor  # [batch, features]
+    pieces: Tensor  # [batch, steps, features]
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Two logistic regressions, each a weight for every sign and then a bias."""
+    """Two logistic regressions, each a weight for every feature and then a bias."""
 
     sentence: list[float]  # predicts chrF, from 0 to 1
     pieces: list[float]  # predicts whether a reference has the piece's word
     doubtful_sentence: float
     doubtful_piece: float
 
-    def __call__(self, signs: Signs, arrays: Any = ops) -> tuple[Tensor, Tensor]:
+    def __call__(self, features: Features, arrays: Any = ops) -> tuple[Tensor, Tensor]:
         """The confidence of sentences and of pieces. `arrays` may be NumPy instead."""
         sentence, pieces = (
             0.5
             + 0.5 * arrays.tanh((arrays.sum(values * np.array(weights, "float32"), -1) + bias) / 2)
-            for values, (*weights, bias) in zip(signs, (self.sentence, self.pieces), strict=True)
+            for values, (*weights, bias) in zip(features, (self.sentence, self.pieces), strict=True)
         )
         return sentence, pieces
 
 
-def signs_of(
+def features_of(
     vocabulary: Vocabulary,
     words: SourceWords,
     target_ids: Tensor,
@@ -49,7 +49,7 @@ def signs_of(
     links: Tensor,
     definite: Tensor,
     debts: Tensor | None,
-) -> Signs:
+) -> Features:
     """`links` is `[batch, steps, positions]`. For each position, `definite` says how surely it is
     rendered, and `debts` what the translation still owes it, if the model can count that.
     """
@@ -85,4 +85,4 @@ def signs_of(
         mean(missed, read),
         mean(repeated, written),
     ]
-    return Signs(ops.stack(sentence, axis=1), ops.stack(pieces, axis=2))
+    return Features(ops.stack(sentence, axis=1), ops.stack(pieces, axis=2))

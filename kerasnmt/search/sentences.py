@@ -12,7 +12,7 @@ from kerasnmt import backend
 from kerasnmt.backend import NEVER, Scan, Tensor
 from kerasnmt.search import shortlist
 from kerasnmt.search.beam import BeamSearch, Hypotheses
-from kerasnmt.search.confidence import Signs, signs_of
+from kerasnmt.search.confidence import Features, features_of
 from kerasnmt.search.coverage import can_count, coverage, missing, owing
 from kerasnmt.search.decoding import Decoding, continuing, ensemble, ids_of
 from kerasnmt.search.likeliest import flat
@@ -33,7 +33,7 @@ class Found(NamedTuple):
 
     hypotheses: Hypotheses
     links: Tensor = None  # as the alignments: the posterior, or attention if the config says so
-    signs: Signs | None = None
+    features: Features | None = None
     missing: Tensor = None  # [batch, positions]: 1 in each word that nothing translated
 
 
@@ -95,8 +95,8 @@ def find(
         debts = account.costs * uncovered
     links, log_probabilities = for_pieces(links), for_pieces(log_probabilities[:, :, None])
     best = named.ids[:, 0], found.scores[:, 0], log_probabilities[:, :, 0]
-    signs = signs_of(vocabulary, words, *best, links, definite, debts)
-    return Found(named._replace(alignments=for_pieces(found.alignments)), links, signs, lost)
+    features = features_of(vocabulary, words, *best, links, definite, debts)
+    return Found(named._replace(alignments=for_pieces(found.alignments)), links, features, lost)
 
 
 def _in_pieces(

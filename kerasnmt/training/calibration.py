@@ -24,7 +24,7 @@ _DOUBTFUL_SENTENCES = 0.05  # of text like the corpus
 _MARKED_SENTENCES = 0.08  # of such text have a doubtful piece, besides those with a made-up word
 _MADE_UP = -20.0  # the weight of being in a made-up word, which is always doubtful
 _DOUBTFUL_PIECE = (0.01, 0.5)  # the limits of the threshold
-# Each weight is drawn towards this one, which a sign keeps if the pairs never show it.
+# Each weight is drawn towards this one, which a feature keeps if the pairs never show it.
 _PRIOR, _PULL = -1.0, 0.1
 
 
@@ -39,22 +39,22 @@ def calibrate(model: Seq2Seq, corpus: Corpus) -> None:
     if len(pairs) < LEAST_PAIRS:
         return
     sources, references = zip(*pairs, *((text, "") for text in _worthless(pairs)), strict=True)
-    found, signs = zip(*KerasEngine(model).signs(sources), strict=True)
+    found, features = zip(*KerasEngine(model).features(sources), strict=True)
 
     chrf = sacrebleu.CHRF()
     worth = [
         chrf.sentence_score(one.text, [reference]).score / 100
         for one, reference in zip(found, references, strict=True)
     ]
-    rows = np.array([one.sentence for one in signs])
+    rows = np.array([one.sentence for one in features])
     sentence = _regress(rows, np.array(worth))
     right = [
         _in_reference(one, reference, profile.target_spaces and profile.sentences)
         for one, reference in zip(found, references, strict=True)
     ]
-    pieces = _regress(np.concatenate([one.pieces for one in signs]), np.concatenate(right))
+    pieces = _regress(np.concatenate([one.pieces for one in features]), np.concatenate(right))
     usual = np.quantile(_predict(rows[: len(pairs)], sentence), _DOUBTFUL_SENTENCES)
-    least = [_predict(one.pieces, pieces).min(initial=1) for one in signs[: len(pairs)]]
+    least = [_predict(one.pieces, pieces).min(initial=1) for one in features[: len(pairs)]]
     marked = np.quantile(least, _MARKED_SENTENCES).clip(*_DOUBTFUL_PIECE)
     if can_count(model.vocabulary):
         pieces[-2] = _MADE_UP  # the last before the bias
@@ -88,14 +88,14 @@ def _in_reference(found: Candidate, reference: str, by_word: bool) -> np.ndarray
     return np.array(right, float)
 
 
-def _regress(signs: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
-    """Logistic regression by Newton's method. More of a sign may never raise the result."""
-    rows = np.column_stack([signs, np.ones(len(signs))])
+def _regress(features: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
+    """Logistic regression by Newton's method. More of a feature may never raise the result."""
+    rows = np.column_stack([features, np.ones(len(features))])
     free = np.ones(rows.shape[1], bool)
     while True:
         weights = np.zeros(rows.shape[1])
         for _ in range(25):
-            predicted = _predict(signs, weights)
+            predicted = _predict(features, weights)
             slope = rows.T @ (predicted - outcomes) + _PULL * (weights - _PRIOR)
             curve = (rows.T * predicted * (1 - predicted)) @ rows + _PULL * np.eye(len(weights))
             weights[free] -= np.linalg.solve(curve[free][:, free], slope[free]).clip(-1, 1)
@@ -104,5 +104,5 @@ def _regress(signs: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
         free[weights[:-1].argmax()] = False
 
 
-def _predict(signs: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return 0.5 + 0.5 * np.tanh((signs @ weights[:-1] + weights[-1]) / 2)
+def _predict(features: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh((features @ weights[:-1] + weights[-1]) / 2)

@@ -30,7 +30,7 @@ def model():
     """Exports in no time, by copying a stored export."""
     model = load_model(STORED / "run/model.keras")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(model, "float32_copy", lambda: model)
+        patch.setattr(model, "copy", lambda: model)
         patch.setattr(publish, "_write", lambda _, path, __, kind: copy_stored(kind, path))
         patch.setattr(verification, "verify", lambda *_: None)
         yield model

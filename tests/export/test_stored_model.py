@@ -24,9 +24,31 @@ CARD = {"license": "CC BY 4.0", "credits": ["Ours"]}
 GLOSSARY, MEMORY = {"Hund": "hound", "Park": "green"}, {"Hallo.": "Hi.", "Danke.": "Ta."}
 
 
+@keras.saving.register_keras_serializable("tests")
+class SharperAttention(kerasnmt.layers.BahdanauAttention):
+    def __init__(self, units, sharpness, **kwargs):
+        super().__init__(units, **kwargs)
+        self.sharpness = sharpness
+
+    def scorer(self, annotations):
+        score = super().scorer(annotations)
+        return lambda states: self.sharpness * score(states)
+
+    def get_config(self):
+        return super().get_config() | {"sharpness": self.sharpness}
+
+
 @pytest.fixture(scope="module")
 def model():
-    return kerasnmt.load_model(STORED / "run")
+    """Trained weights, with today's tables and a user's own attention."""
+    stored = kerasnmt.load_model(STORED / "run")
+    profile = stored.vocabulary.profile
+    corpus = kerasnmt.Corpus(map(tuple, PAIRS), profile.source, profile.target)
+    attention = SharperAttention(stored.config.attention_units, 1.1)
+    model = kerasnmt.Seq2Seq(stored.vocabulary.adapted(corpus), stored.config, attention=attention)
+    model.set_weights(stored.get_weights())
+    model.calibration = stored.calibration
+    return model
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +85,7 @@ def test_all_but_the_weights_rounding_comes_back(model, file):
     rebuilt = kerasnmt.load_model(file)
     assert (rebuilt.vocabulary, rebuilt.config) == (model.vocabulary, model.config)
     assert (rebuilt.calibration, rebuilt.card) == (model.calibration, CARD)
+    assert rebuilt.decoder.cell.attention.sharpness == 1.1
     for ours, theirs in zip(model.get_weights(), rebuilt.get_weights(), strict=True):
         assert np.abs(ours - theirs).max() <= 1.001 * np.abs(ours).max() / 254
 
@@ -113,6 +136,12 @@ def test_info_and_score_take_the_file(model, file, tmp_path):
     score, *pair = command("score", file, tmp_path / "pairs.tsv").rstrip().split("\t")
     expected = kerasnmt.load(model).score([PAIRS[0]])[0].score
     assert (float(score), pair) == (pytest.approx(expected, abs=0.02), PAIRS[0])
+
+
+def test_a_layer_that_is_not_registered_is_named(file, monkeypatch):
+    monkeypatch.delitem(keras.saving.get_custom_objects(), "tests>SharperAttention")
+    with pytest.raises(InputError, match="SharperAttention.*register"):
+        kerasnmt.load_model(file)
 
 
 @pytest.mark.parametrize("release", ["v1", "v2"])
