@@ -38,7 +38,7 @@ class Info:
     lower_capitals: bool
     # Whether the target's script puts spaces between words and sentences.
     target_spaces: bool
-    # What hosts swap for the characters of `placeholders`; both are empty if nothing is.
+    # What training swapped for the characters of `placeholders`; both are empty if nothing was.
     span_pattern: str
     placeholders: str
     units: str = "pieces"
@@ -51,7 +51,7 @@ class Info:
     doubtful_piece: float | None = None
     posterior_links: bool = False  # whether `attention` is the posterior
     n_best: int = 0  # how many texts an export's `n_best` signature returns; 0 if it has none
-    # How hosts find marks, sentences and case: see `text.rules`. Empty in the earliest exports.
+    # What the model was trained with: see `text.rules.Trained`. Empty in the earliest exports.
     rules: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
     # Terms that hosts enforce, each with its translation.
     glossary: dict[str, str] = field(default_factory=dict, repr=False, hash=False)

@@ -64,3 +64,28 @@ class Scorer(Export):
     def score(self, pairs):
         self.calls.append(list(pairs))
         return [self.hypothesis(source, target) for source, target in pairs]
+
+
+class Scripted:
+    """Answers as a case of tests/vectors/host.json says."""
+
+    def __init__(self, info, replies):
+        self.info, self.replies, self.asked = info, replies, []
+
+    def translate(self, sentences):
+        self.asked += sentences
+        return [self.hypothesis(**self.replies[sentence]) for sentence in sentences]
+
+    def hypothesis(self, text, score, status, confidence=None, piece_confidences=None, **pieces):
+        alignment = missing = None
+        if "missing" in pieces:
+            missing = np.array(pieces["missing"]) > 0
+        if pieces:
+            sources, targets = pieces["source_ends"], pieces["target_ends"]
+            weights = np.zeros((len(targets), len(sources)))
+            for row, column in enumerate(pieces.get("links", ())):
+                weights[row, column] = 1
+            alignment = Alignment(weights, np.array(sources), np.array(targets))
+        return Candidate(
+            text, score, Status(status), alignment, confidence, piece_confidences, missing
+        )

@@ -4,36 +4,15 @@ import json
 import re
 from pathlib import Path
 
-import numpy as np
 import pytest
 
-from kerasnmt.engines.protocol import Alignment, Candidate
-from kerasnmt.info import Info, Status
+from kerasnmt.info import Info
 from kerasnmt.text import spans
 from kerasnmt.translating.translator import Translator
-from tests.fake_engines import Export
+from tests.fake_engines import Export, Scripted
 from tests.vectors import make
 
 VECTORS = json.loads((Path(__file__).parent / "vectors/host.json").read_text(encoding="utf-8"))
-
-
-class Scripted:
-    def __init__(self, info, replies):
-        self.info, self.replies, self.asked = info, replies, []
-
-    def translate(self, sentences):
-        self.asked += sentences
-        return [self.hypothesis(**self.replies[sentence]) for sentence in sentences]
-
-    def hypothesis(self, text, score, status, confidence=None, piece_confidences=None, **pieces):
-        alignment = None
-        if pieces:
-            sources, targets = pieces["source_ends"], pieces["target_ends"]
-            weights = np.zeros((len(targets), len(sources)))
-            for row, column in enumerate(pieces.get("links", ())):
-                weights[row, column] = 1
-            alignment = Alignment(weights, np.array(sources), np.array(targets))
-        return Candidate(text, score, Status(status), alignment, confidence, piece_confidences)
 
 
 @pytest.mark.parametrize(("path", "content"), make.files().items(), ids=["JavaScript", "Java"])
@@ -66,6 +45,6 @@ def test_the_host_behaves_as_the_vectors_say(case):
     )
 
     assert sorted(engine.asked) == sorted(case["calls"])
-    for key, expected in case["expected"].items():
+    for key, expected in ({"missing_words": [], "added": []} | case["expected"]).items():
         holder = translation.alignment if key.endswith("_ranges") else translation
         assert json.loads(json.dumps(getattr(holder, key))) == expected, key

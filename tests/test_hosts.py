@@ -1,11 +1,13 @@
 """Java and Chromium translate as Python does, from fresh exports. `make hosts` runs these."""
 
+import os
 import subprocess
 from pathlib import Path
 
 import pytest
 
 import kerasnmt
+from tests.vectors import random_cases
 
 pytestmark = pytest.mark.hosts
 
@@ -13,6 +15,10 @@ ROOT = Path(__file__).parents[1]
 COMMANDS = {
     "Java": [ROOT / "android_demo/jvm/translate-lines.sh"],
     "Chromium": ["node", ROOT / "export/web/translate-lines.mjs"],
+}
+VECTOR_TESTS = {
+    "Java": [ROOT / "android_demo/jvm/test-library.sh", "unused.tflite", "HostVectorsTest"],
+    "JavaScript": ["node", ROOT / "export/web/tests/vectors.test.mjs"],
 }
 PAIRS = (ROOT / "tests/fixtures/v1/pairs.tsv").read_text("utf-8").splitlines()
 KNOWN = [pair.split("\t")[0] for pair in PAIRS[::3]]
@@ -40,3 +46,15 @@ def test_a_host_writes_pythons_text(host, name, lines):
     text = "".join(f"{line}\n" for line in lines)
     written = subprocess.check_output([*COMMANDS[host], file], input=text, encoding="utf-8")
     assert written.split("\n")[:-1] == expected
+
+
+@pytest.fixture(scope="module")
+def cases(tmp_path_factory):
+    path = tmp_path_factory.mktemp("hosts") / "cases.json"
+    random_cases.write(path, 600)
+    return path
+
+
+@pytest.mark.parametrize("host", VECTOR_TESTS)
+def test_a_host_treats_random_lines_as_python_does(host, cases):
+    subprocess.run(VECTOR_TESTS[host], env=os.environ | {"RANDOM_CASES": str(cases)}, check=True)

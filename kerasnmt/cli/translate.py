@@ -1,12 +1,10 @@
 """`kerasnmt translate`"""
 
 import contextlib
-import dataclasses
 import io
 import itertools
 import json
 import logging
-import math
 import os
 import re
 import shlex
@@ -21,13 +19,11 @@ from kerasnmt.cli import options
 from kerasnmt.errors import InputError
 
 if TYPE_CHECKING:
-    from kerasnmt.documents.report import FileReport
     from kerasnmt.info import Info
     from kerasnmt.translating.translation import Translation
 
 log = logging.getLogger(__name__)
 
-_MOST_LISTED = 20
 _TROUBLES = {
     "SOURCE_TOO_LONG": "the source is too long for this model, which read only its start",
     "OUTPUT_LIMIT": "the translation reached its length limit, and may be cut short",
@@ -52,13 +48,19 @@ def translate(
         typer.Option(metavar="DATA...", help="With --file, translations to reuse where they fit."),
     ] = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Let --out be a file that exists.")
+        bool,
+        typer.Option(
+            "--overwrite", help="Let --out exist. A catalog there keeps its translations."
+        ),
     ] = False,
     min_confidence: Annotated[
         float | None, typer.Option(min=0, max=1, help="Leave what is below this untranslated.")
     ] = None,
     as_json: Annotated[
-        bool, typer.Option("--json", help="Print an object a line: text, confidence and status.")
+        bool,
+        typer.Option(
+            "--json", help="Print an object a line: text, confidence, status and missing."
+        ),
     ] = False,
     beam: options.Beam = None,
     glossary: Annotated[
@@ -107,6 +109,7 @@ def translate(
     translator.translate([], min_confidence=min_confidence)  # refuse before waiting for input
 
     if file and out:
+        from kerasnmt.cli.translate_file import report_rows
         from kerasnmt.documents.filling import translate_file
 
         report = translate_file(
@@ -118,7 +121,7 @@ def translate(
             overwrite=overwrite,
             encoding=encoding,
         )
-        _print_report(report, translator.info.doubtful_sentence, as_json)
+        print_rows(report_rows(report, _json if as_json else None))
         raise typer.Exit(2 if report.failures else 0)
 
     blocks = [texts] if texts else read_blocks(cast(io.BufferedIOBase, sys.stdin.buffer), "stdin")
@@ -164,6 +167,7 @@ def _row(translation: "Translation", number: int | None, as_json: bool) -> str:
             text=translation.text,
             confidence=translation.confidence,
             status=int(translation.status),
+            missing=translation.missing_words,
             **ranking,
         )
     return f"{number}\t{translation.score:.4f}\t{translation.text}" if number else translation.text
@@ -173,26 +177,6 @@ def _json(**fields: object) -> str:
     """On one line for any reader, and with no character that could drive a terminal."""
     text = json.dumps(fields, ensure_ascii=False, default=str)
     return re.sub("[\x7f-\x9f\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
-
-
-def _print_report(report: "FileReport", doubtful: float | None, as_json: bool) -> None:
-    if as_json:
-        print_rows(_json(**dataclasses.asdict(entry)) for entry in report.entries)
-        log.info("%s", report)
-        return
-    left = [entry for entry in report.entries if entry.state == "left"]
-    for entry in left[:_MOST_LISTED]:
-        log.warning("%s, line %d: left, since %s.", entry.file, entry.line, entry.reason)
-    if len(left) > _MOST_LISTED:
-        log.warning("%d more were left. --json lists every entry.", len(left) - _MOST_LISTED)
-    given = [one.confidence for one in report.entries if one.state == "translated"]
-    if count := sum(one is not None and one < (doubtful or 0) for one in given):
-        log.warning(
-            "%d of the translations are doubtful. --min-confidence %.2f leaves them for a person.",
-            count,
-            math.ceil(100 * (doubtful or 0)) / 100,
-        )
-    print_rows([str(report)])
 
 
 def _warn_of_doubt(
@@ -214,10 +198,16 @@ def _as_utf8(argument: str) -> str:
 def warn_of_trouble(where: str, translation: "Translation") -> None:
     if translation.status:
         log.warning("%s: %s.", where, _TROUBLES[translation.status.name])
+    if translation.missing:
+        log.warning("%s: not translated: %s", where, _listed(translation.missing_words))
+    if translation.added:
+        log.warning("%s: the model added: %s", where, _listed(translation.added))
     if translation.restored:
-        log.warning(
-            "%s: put back what the model dropped: %s", where, " ".join(translation.restored)
-        )
+        log.warning("%s: put back what the model dropped: %s", where, _listed(translation.restored))
+
+
+def _listed(words: Iterable[str]) -> str:
+    return " ".join(words).translate(_CONTROLS)
 
 
 def print_rows(rows: Iterable[str]) -> None:

@@ -32,12 +32,35 @@ def check_placeholders(info: Info) -> None:
         )
 
 
+def holds_terms(text: str, translations: Sequence[str]) -> bool:
+    """Whether a text has each as often as it is listed, perhaps with a capital or short ending."""
+    words = compiled(f"(?:{IN_WORD}){{1,200}}").finditer(text)
+    # From each offset inside a word, how far that word goes on.
+    rest = {at: word.end() - at for word in words for at in range(word.start() + 1, word.end())}
+    for term in translations:
+        spellings = (term, term[0].upper() + term[1:])
+        longest_ending = 2 if len(term) > 3 else 0
+        count = sum(
+            text.startswith(spellings, at) and rest.get(at + len(term), 0) <= longest_ending
+            for at in range(len(text))
+            if at not in rest
+        )
+        if count < translations.count(term):
+            return False
+    return True
+
+
 class Glossary:
-    """Finds whole terms in any letter case, but one in capitals only so: "WHO" is not "who"."""
+    """Finds whole terms in any letter case, with two exceptions.
+
+    One in capitals matches only so: "WHO" is not "who". One with a capital on both sides is a name
+    or a label, and does not match in lower case: "Save" is not the verb of "doctors save lives".
+    """
 
     def __init__(self, terms: Mapping[str, str]) -> None:
         self.terms: dict[str, str] = {}
         self._any_case: dict[str, str] = {}
+        self._labels: dict[str, str] = {}
         self._lengths: dict[str, set[int]] = {}  # of the terms that begin with each character
         for entry in terms.items():
             term, translation = (normalize(s) if isinstance(s, str) else "" for s in entry)
@@ -45,7 +68,8 @@ class Glossary:
                 raise InputError(f"The glossary entry {entry!r:.80} needs text on both sides.")
             self.terms.setdefault(term, translation)
             if not term.isupper():
-                self._any_case.setdefault(lower(term), translation)
+                is_label = term[0].isupper() and translation[0].isupper()
+                (self._labels if is_label else self._any_case).setdefault(lower(term), translation)
             self._lengths.setdefault(lower(term)[0], set()).add(len(term))
 
     def apply(self, line: str, protected: Sequence[Span]) -> list[Span]:
@@ -59,7 +83,7 @@ class Glossary:
         inside |= {at for span in protected for at in range(span.start + 1, span.end)}
         lowered = lower(line)
         found = [
-            Span(start, end, translation)
+            Span(start, end, translation, is_term=True)
             for start, char in enumerate(lowered)
             if start not in inside
             for length in self._lengths.get(char, ())
@@ -76,4 +100,5 @@ class Glossary:
         return sorted(chosen)
 
     def _translation(self, text: str, lowered: str) -> str | None:
-        return self.terms.get(text) or self._any_case.get(lowered)
+        label = self._labels.get(lowered) if text != lowered else None
+        return self.terms.get(text) or label or self._any_case.get(lowered)

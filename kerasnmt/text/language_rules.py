@@ -8,31 +8,31 @@ from typing import Any
 
 _CLOSERS = r"""[\ufffb\)"'’”“»«」』）]"""
 _BEFORE_CAPITAL = r"(?= +[\ufff9\ufffb]{0,32}(?!\p{Ll})[^ \ufff9\ufffb])"
-SENTENCE_END = (
-    rf"[.!?…](?<![.!?…]{{2}})[.!?…]{{0,8}}(?: ?\ufffb(?= )|{_CLOSERS}){{0,32}}{_BEFORE_CAPITAL}"
-    # Before lower case, an unknown abbreviation is likelier, unless the writer uses no capitals.
-    r"|[.!?](?= )(?<=\p{L}[.!?])(?<!\p{Lu}[^\n]{0,60})|\.(?= )(?<=\p{L}{5}\.)"
-    # The space was forgotten. A path of several dots, or a name such as OrderedDict, is code.
-    r"|[.!?](?=\p{Lu}\p{Ll}*[ '’,\ufffb])(?<=(?:^|[ '’\ufff9])\p{L}{1,24}\p{Ll}[.!?])"
-    rf"|[。！？｡।॥۔؟։።။។]+{_CLOSERS}{{0,32}}"
-    rf"|[!?]+(?=[\u3040-\u9fff])"
+_CJK = "[\u3040-\u9fff]"
+# Where a segment is cut if its translation loses something. A Chinese writer's space is a comma.
+DOUBTFUL_END = (
+    rf"[.!?…]{_CLOSERS}{{0,8}} (?!\p{{Ll}})|(?<=\p{{L}}{{2}})[.!?…] "
+    rf"|[。！？]{_CLOSERS}{{0,8}}|{_CJK} (?={_CJK})"
 )
 
-_TITLES = "dr prof mr mrs ms st jr vs ca cf"
+# A single letter, and a short word with no vowel such as "Mrs" or "bzw", need no list.
+_TITLES = "prof ca"
 _ABBREVIATIONS = {
-    "cs": "např tzv tj tzn resp ing mgr str",
-    "de": "bzw bspw evtl ggf ggfs inkl exkl zzgl vgl sog nr str hr fr abb abs bd dipl ing geb gem "
-    "mio mrd mind max min tel zb bzgl allg engl dt hl lt jh kap tsd",
-    "en": "approx capt col dept gen gov hon lt messrs mt rep rev sen sgt sr viz incl esp fig",
-    "es": "sr sra srta sres dra ud uds pág aprox avda ej lic núm",
-    "fr": "mme mlle mm mgr av bd env ex ste",
+    "cs": "např resp ing",
+    "de": "evtl inkl exkl sog abb abs dipl ing geb gem mio mind max min tel allg engl kap",
+    "en": "approx capt col dept gen gov hon messrs rep rev sen viz incl esp fig",
+    "es": "sra srta sres dra ud uds pág aprox avda ej lic núm",
+    "fr": "mme mlle av env ex ste",
     "it": "sig dott ing avv pag es",
-    "nl": "dhr mevr bijv blz ir drs nr resp",
-    "pl": "np tzw tj ul inż mgr godz",
-    "pt": "sr sra dra av pág ex",
+    "nl": "mevr bijv ir resp",
+    "pl": "ul inż godz",
+    "pt": "sra dra av pág ex",
     "ru": "ул им проф см стр напр тыс рис",
-    "sv": "ex kl resp",
+    "sv": "ex resp",
 }
+_CONSONANTS = "[b-df-hj-np-tv-xzB-DF-HJ-NP-TV-XZ][b-df-hj-np-tv-xz]{1,3}"
+# Units have no stop of their own.
+_NO_VOWEL = rf"(?!(?:[kcm]m|[km]g|ml)[.]){_CONSONANTS}"
 # Where "3." is "third".
 _ORDINALS: tuple[str, ...]
 _ORDINALS = ("bs", "cs", "da", "de", "et", "fi", "hr", "hu", "is", "lv", "nb", "nn", "no", "pl")
@@ -57,16 +57,57 @@ _SHARP_S = (
     r"|(?<=(?:fu|fü|gru|grü|wei|hei|schwei|strau)ss)(?!el|ag|tr)"
     r"|(?<=(?:au|äu)ss)(?=e[nr](?!w[aä]h))|(?<=(?:bei|rei)ss)(?=t(?!\p{L})|en|ver))"
 )
-LANGUAGES = sorted({*_ABBREVIATIONS, *_ORDINALS})
+# Words that have a capital only where they begin a sentence.
+_COMMON_WORDS = {
+    "de": f"{_STARTERS['de']} {_SMALL_WORDS['de'].title()} Aber Dass Weil Während Wenn",
+    "en": f"{_STARTERS['en']} {_SMALL_WORDS['en'].title()} You Your My Our His Her Their That "
+    "These Those But So If When While Because What Where Who Why How Which Do Does Did Don "
+    "Can Was Were Please Let No Yes Now Here All Some Just Maybe Thank Thanks",
+}
+DOTLESS_I = ("az", "tr")  # whose capital of "i" is "İ"
+LANGUAGES = sorted({*_ABBREVIATIONS, *_ORDINALS, *DOTLESS_I})
 
 _END = r"(?![\p{L}\p{M}])"
 CAPITALS = r"^(?![^\n]*(?!ß)[\p{Ll}\p{Lo}\p{Lm}])[^\p{Lu}]*\p{Lu}[^\p{Lu}]*\p{Lu}"
+# Of a source's first letter, a space, and the start of its translation. "iPhone" stays as it is.
+NEEDS_CAPITAL = r"^\p{Lu} \p{Ll}(?!\p{L}*\p{Lu})"
+
+
+def needs_no_capital(target: str) -> str:
+    """As `NEEDS_CAPITAL`, for a clause that the model took for a sentence. Group 1 is its word."""
+    if target in _COMMON_WORDS:
+        return rf"^[^\p{{Lu}}] ({_any(_COMMON_WORDS[target].split())}){_END}"
+    return r"^\p{Ll} (\p{Lu}\p{Ll}*)(?!\p{L})"
+
+
+def sentence_end(language: str) -> str:
+    """Matches each stop that may end a sentence, with its closing marks."""
+    # Was the space forgotten, or is it a name such as threading.Lock? English has many of those.
+    next_word = r"\p{Lu}\p{Ll}*[ '’,\ufffb]"
+    common = _any(["I", *_COMMON_WORDS["en"].split()])
+    after_dot = rf"\p{{Lu}}\p{{Ll}}*['’,]|(?:{common})[ \ufffb]" if language == "en" else next_word
+    return (
+        rf"[.!?…](?<![.!?…]{{2}})[.!?…]{{0,8}}(?: ?\ufffb(?= )|{_CLOSERS}){{0,32}}{_BEFORE_CAPITAL}"
+        # Before lower case, an abbreviation is likelier, unless the writer uses no capitals.
+        r"|\.(?= )(?<=\p{L}\.)(?<!\p{Lu}[^\n]{0,60})|\.(?= )(?<=\p{L}{5}\.)"
+        r"|[!?](?= )(?<=\p{L} ?[!?])"
+        rf"|(?:\.(?={after_dot})|[!?](?={next_word}))"
+        rf"(?<=(?:^|[ '’\ufff9])\p{{L}}{{1,24}}\p{{Ll}}[.!?])"
+        # Japanese goes on after a quotation with a particle.
+        rf"|[。！？｡।॥۔؟։።။។]{{1,32}}{_CLOSERS}{{0,32}}"
+        rf"(?![。！？]|{_CLOSERS}|(?<={_CLOSERS})[とっをがはの])"
+        rf"|[!?]+(?={_CJK})"
+    )
 
 
 def no_end(language: str) -> str:
     """Matches up to each full stop that ends no sentence."""
     known = f"{_TITLES} {_ABBREVIATIONS.get(language, '')}".split()
-    spellings = [*(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in known), "DR", "MR", "MRS"]
+    spellings = [
+        *(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in known),
+        "DR|MRS?",
+        _NO_VOWEL,
+    ]
     unsure = r"(?!I)[\p{Lu}\p{Ll}]" + ("|[0-9]{1,3}|[IVX]{1,4}" if language in _ORDINALS else "")
     starters = _STARTERS.get(language)
     unless = f"(?! (?:{_any(starters.split())}) )" if starters else ""
@@ -77,15 +118,11 @@ def no_end(language: str) -> str:
     )
 
 
-def cases(language: str, acronyms: Iterable[str] = ()) -> list[dict[str, Any]]:
+def cases(language: str) -> list[dict[str, Any]]:
     """Where a sentence matches `when`, each `word` is lowered, and its "ss" may be a `sharp_s`.
 
     `raise` says what then gets capitals again: `all` of the translation, the `word`'s translation,
     or only a `copy` of the word, as a name is.
-
-    Args:
-        language: The source's code.
-        acronyms: Words that the model knows in capitals.
     """
     small = _SMALL_WORDS.get(language, "").split()
     sharp_s = _SHARP_S if language == "de" else ""
@@ -108,13 +145,12 @@ def cases(language: str, acronyms: Iterable[str] = ()) -> list[dict[str, Any]]:
             *(one.upper() for one in small if len(one) == 3),
         ]
     )
-    known = f"(?!(?:{listed}){_END})" if (listed := _any(sorted(acronyms))) else ""
     return [
         {"when": CAPITALS, "word": r"[\p{L}\p{M}]+", "raise": "all", "sharp_s": sharp_s},
         {"when": _any(titles), "word": rf"(?<=[ \-])\p{{Lu}}\p{{Ll}}*{_END}", "raise": "copy"},
         {
             "when": r"\p{Lu}{3}",
-            "word": f"(?<![\\p{{L}}\\p{{M}}_]){known}(?:{shouted})(?![\\p{{L}}\\p{{M}}_])",
+            "word": f"(?<![\\p{{L}}\\p{{M}}_])(?:{shouted})(?![\\p{{L}}\\p{{M}}_])",
             "raise": "word",
             "sharp_s": sharp_s,
         },

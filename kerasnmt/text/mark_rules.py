@@ -1,8 +1,8 @@
 """What counts as a mark: form around the words, which hosts carry and a model never reads.
 
 Like every rule, these patterns run in Python, Java, Android (ICU) and JavaScript, so they follow
-the limits stated in `spans`. They may also name Unicode categories. Each sees the line with what
-earlier rules took masked: a wall as line breaks, and any other mark as U+FFFB.
+the limits stated in `span_rules`. They may also name Unicode categories. Each sees the line with
+what earlier rules took masked: a boundary as line breaks, and any other mark as U+FFFB.
 """
 
 import html.entities
@@ -20,13 +20,13 @@ HIDDEN = (
 )
 SPACE = "[\x85\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
 # "&File", "Fi~le", "_File"; an underscore only in a short label, since code has them too.
-KEY = (
+ACCELERATOR = (
     r"[&~](?<![\p{L}0-9&~/][&~])(?=\p{L})(?![A-Za-z0-9]+;)"
     r"|[&~](?<=\p{L}[&~])(?=\p{Ll})(?![A-Za-z0-9]+[;=])"
-    r"|_(?<=^[^_]{0,40}_)(?:(?<![\p{L}0-9]_)(?=\p{L})|(?<=\p{Lu}\p{Ll}{0,20}_)(?=\p{Ll}))"
+    r"|_(?<=^[^_@#]{0,40}_)(?:(?<![\p{L}0-9]_)(?=\p{L})|(?<=\p{Lu}\p{Ll}{0,20}_)(?=\p{Ll}))"
     rf"(?=[^_]{{1,40}}{END})(?![^_]*\p{{L}}\.{END})"
 )
-KEY_IN_BRACKETS = r"[\(（][&~_][A-Za-z0-9][\)）]"
+ACCELERATOR_IN_BRACKETS = r"[\(（][&~_][A-Za-z0-9][\)）]"
 
 # An ICU message's head, a turn to its next branch, its end, and what a branch must not translate.
 _BRANCH = r" ?=?[A-Za-z0-9_\-]{1,40} ?\{"
@@ -62,72 +62,74 @@ _BULLET = (
 _QUOTES = '"“”«»「」『』'
 
 
-def marks(months: str = "", *, reads_brackets: bool = False) -> list[dict[str, Any]]:
+def marks(months: str = "") -> list[dict[str, Any]]:
     """The rules, of which an earlier one outranks a later one.
 
-    Each has a `pattern`, and the `kind` (see `cells.Kind`) of what that matches. A rule with
+    Each has a `pattern`, and the `kind` (see `tokens.Kind`) of what that matches. A rule with
     `close` finds pairs, whose first groups must be equal, and its `kind` is that of a mark with no
     partner. The model may not add `reserved` characters to a line that has the rule's marks.
+    A `prose` rule becomes `soft` for a model that knows brackets and quotation marks well: inside a
+    sentence they are left to it, and it writes the target's own.
 
     Args:
         months: What follows "3. " when that is a date, and not the number of an item.
-        reads_brackets: Whether the model knows brackets and quotation marks well. They are then
-            `soft`: inside a sentence they are left to it, and it writes the target's own.
     """
     number = r"[0-9]{1,3}(?:\.[0-9]{1,3}){0,4}\." + f"(?={_GAP})"
     item = f"(?:{_BULLET}|{number}" + (f"(?!{_GAP}{months}))" if months else ")")
     code = "(code|kbd|samp|tt|script|style|bpt|ept|ph)"
 
     def prose(kind: str, opening: str, closing: str, reserved: str) -> dict[str, Any]:
-        rule = _pair(kind, opening, closing, "" if reads_brackets else reserved)
-        return rule | {"soft": reads_brackets}
+        return _pair(kind, opening, closing, reserved) | {"prose": True}
 
     return [
         _single("span", rf"<{code}{_ATTRIBUTES}>[^<]*</\1>", "<>&"),
-        _single("lone", r"<!--[^<]*?-->|<[!?][A-Za-z][^<>]*>", "<>&"),
-        _single("wall", placeholders.STATEMENT),
+        _single("standalone", r"<!--[^<]*?-->|<[!?][A-Za-z][^<>]*>", "<>&"),
+        _single("boundary", placeholders.STATEMENT),
         _single("span", "&(?:amp|lt|gt);", "<>&"),
-        _single("wall", f"</?(?:{_names(_BLOCKS)}){_ATTRIBUTES}/?>", "<>&"),
+        _single("boundary", f"</?(?:{_names(_BLOCKS)}){_ATTRIBUTES}/?>", "<>&"),
         # A partner may be on another line, so the order of these must stay.
-        _tags("wall", _names(_INLINE)),
-        _tags("lone", _TAG),
+        _tags("boundary", _names(_INLINE)),
+        _tags("standalone", _TAG),
         _single("span", f"<(?:{_TAG}){_ATTRIBUTES}/>", "<>&"),
         _pair(
-            "lone",
+            "standalone",
             "(?:\x1b\\[(?!(?:0{0,2}|2[2-9]|[34]9)m)[0-9;]{1,32}m){1,8}",
             "(?:\x1b\\[(?:0{0,2}|2[2-9]|[34]9)m){1,8}",
         ),
         _single("span", r"\\[*_\[\]|#`]|&&"),
-        _single("wall", r"\|+", "|"),
-        _single("wall", rf"(?={item})(?<=(?:^|\n){_INDENT}{{0,40}}){item}(?:{_GAP}{item}){{0,7}}"),
-        _single("lone", rf"{KEY_IN_BRACKETS}|\[\^[A-Za-z0-9]{{1,20}}\]"),
+        _single("boundary", r"\|+", "|"),
+        _single(
+            "boundary", rf"(?={item})(?<=(?:^|\n){_INDENT}{{0,40}}){item}(?:{_GAP}{item}){{0,7}}"
+        ),
+        _single("standalone", rf"{ACCELERATOR_IN_BRACKETS}|\[\^[A-Za-z0-9]{{1,20}}\]"),
         _pair(
-            "lone",
-            r"!?\[",
+            "standalone",
+            rf"!?\[(?:(?<![{CASED}]\[)|(?=[^\[\]]{{0,200}}\]\())",  # but not that of a[i]
             r"\](?:\([^\(\)]{0,2000}(?:\([^\(\)]{0,200}\)[^\(\)]{0,200}){0,4}\)|\[[^\[\]]{0,80}\])?",
             "[]",
         ),
         _pair(
-            "lone",
+            "standalone",
             r"\*\*(?<!\*\*\*)(?:(?=[^ *])|(?<![\p{L}0-9.,!?]\*\*)(?=\*[^ *]))",
             r"\*\*(?<=[^ ]\*\*)(?!\*)",
             "*",
         ),
-        _pair("lone", "~~(?=[^ ])", "~~(?<=[^ ]~~)", "~"),
-        _single("key", KEY, "&~_"),
-        _flanked("lone", "__", "_"),
+        _pair("standalone", "~~(?=[^ ])", "~~(?<=[^ ]~~)", "~"),
+        _single("accelerator", ACCELERATOR, "&~_"),
+        _flanked("standalone", "__", "_"),
         _flanked("text", r"\*", "*"),
         _flanked("text", "_", "_"),
         _flanked("span", "&(?:quot|[lrb]dquo|[lr]aquo|#34);", _QUOTES),
         _pair("hidden", "[\u2066-\u2068]", "\u2069"),
         prose(
-            "lone",
+            "standalone",
             rf"(?<![{CASED}])[„{_QUOTES}](?=[^ ])|(?<![^ \n\ufffb])«",
             rf"(?<=[^ \n])[{_QUOTES}](?![{CASED}])|»(?![{CASED}])",
             "„" + _QUOTES,
         ),
         prose("text", r"(?<![^ \n\ufffb])['‘‚‹›](?=[^ ])", rf"(?<=[^ ])['‘’‹›](?![{CASED}])", ""),
         prose("text", rf"\((?<![{CASED}]\()|（", r"[\)）]", "()（）"),
+        prose("text", "[《【]", "[》】]", ""),
         _single("hidden", HIDDEN),
         _single("space", SPACE),
     ]

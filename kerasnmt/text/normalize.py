@@ -7,6 +7,7 @@ import unicodedata
 SPACE_MARK = "\u2581"  # how SentencePiece writes a space
 SPACES = " \t\n\v\f\r\0" + SPACE_MARK  # NUL pads the tensors of a .tflite file
 _SPACE_RUN = re.compile(f"[{SPACES}]+")
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _LONG = 1024
 
 
@@ -18,6 +19,11 @@ def normalize(text: str) -> str:
 def lower(text: str) -> str:
     """Lower case of equal length: "İ" alone would become two characters."""
     return text.replace("İ", "i").lower()
+
+
+def narrow(text: str) -> str:
+    """With ASCII for its full-width forms, such as "３" and "！"."""
+    return text if text.isascii() else text.translate(_NARROW)
 
 
 def _composed(text: str) -> str:

@@ -37,3 +37,9 @@ class Side:
             start, end = (shown[0][0], shown[-1][1]) if shown else (end, end)
             ranges.append((self.start + start, self.start + end))
         return ranges
+
+
+def pieces_of(text: str, byte_ends: np.ndarray) -> np.ndarray:
+    """The piece in which each character begins."""
+    starts = np.flatnonzero(np.frombuffer(text.encode(), np.uint8) & 0xC0 != 0x80)
+    return np.minimum(np.searchsorted(byte_ends, starts, "right"), len(byte_ends) - 1)

@@ -1,6 +1,6 @@
 """What a program fills into a string, such as `%s` and `{name}`.
 
-The patterns follow the limits that `spans` states, since every host runs them.
+The patterns follow the limits that `span_rules` states, since every host runs them.
 """
 
 import re
@@ -20,6 +20,9 @@ PATTERN = "|".join(
         # {{name}}, {name}, ${name}, {value:{width}} and <%= name %>
         r"\{\{\{?[^\{\}]{0,200}\}\}\}?|<%[^<]{0,200}?%>",
         rf"[%#\$]?\{{[^\{{\}}]{{0,200}}(?:\{{{_NAME}*\}}[^\{{\}}]{{0,20}}){{0,2}}\}}",
+        # <?php ?>, a wiki's [[link]] and Symfony's ]1,Inf[
+        r"<[?](?:php|=)[^?]{0,500}[?]>|\[\[[^\[\]]{1,200}\]\]",
+        r"(?<![^|])[\[\]](?:-Inf|[0-9]+), ?(?:[+]?Inf|[*]|[0-9]+)[\[\]]",
         # %%, Apple's %#@count@, %name%, %PRODUCTNAME and Ruby's %<name>s
         rf"%%|%(?:[0-9]{{1,2}}\$)?#@{_NAME}+@|%[A-Za-z]{_NAME}+%(?![A-Za-z0-9_\(%])"
         rf"|%[A-Z][A-Z0-9_]+|%<(?!PRI){_NAME}+>[a-z]",

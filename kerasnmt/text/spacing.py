@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 import regex
 
-from kerasnmt.text.rules import IN_WORD
+from kerasnmt.text.rules import WORD as _WORD
 
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 )
-# A word without its punctuation, or one character of Chinese or Japanese.
-WORD = regex.compile(rf"(?:{IN_WORD})+|[\p{{L}}\p{{N}}]\p{{M}}*")
+WORD = regex.compile(_WORD)
 
 
 def is_unspaced(lines: Iterable[str]) -> bool:

@@ -35,6 +35,9 @@ class Translation:
         restored: The spans that search dropped and that were put back.
         confidence: From 0 to 1, that of the least sure sentence. None if the model has no
             calibration, and 1 if it was not needed.
+        missing: The `(start, end)` in `source` of each word, number or symbol that nothing
+            translates.
+        added: The brackets and symbols that the model wrote, and that the source lacks.
     """
 
     source: str
@@ -43,10 +46,11 @@ class Translation:
     status: Status
     restored: tuple[str, ...] = ()
     confidence: float | None = None
+    missing: tuple[Range, ...] = ()
+    added: tuple[str, ...] = ()
     _traces: Sequence[Trace] = field(default=(), repr=False, compare=False)
     _doubtful_piece: float | None = field(default=None, repr=False, compare=False)
     _codes: Mapping[str, Code] = field(default_factory=dict, repr=False, compare=False)
-    missing: tuple[Range, ...] = ()
 
     @property
     def phrase(self) -> list[str | Code]:
@@ -55,6 +59,7 @@ class Translation:
 
     @property
     def missing_words(self) -> list[str]:
+        """The text of each range in `missing`."""
         return [self.source[start:end] for start, end in self.missing]
 
     @functools.cached_property

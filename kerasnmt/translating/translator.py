@@ -1,30 +1,26 @@
 """Text in, `Translation` out, over any engine."""
 
 import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from kerasnmt.engines.protocol import Candidate, Engine, ScoringEngine
 from kerasnmt.errors import InputError, argument
-from kerasnmt.info import Info, Status
-from kerasnmt.text import parts
-from kerasnmt.text.cells import Reader
+from kerasnmt.info import Info
+from kerasnmt.text import segments
 from kerasnmt.text.codes import Phrase, flattened, is_phrase
 from kerasnmt.text.glossary import Glossary, check_placeholders
+from kerasnmt.text.lexer import Lexer
 from kerasnmt.text.lines import check_length
 from kerasnmt.text.normalize import normalize
 from kerasnmt.text.pairs import split_pair
-from kerasnmt.translating.assembly import Job, Source, assemble, translation
+from kerasnmt.translating import retries
+from kerasnmt.translating.assembly import Source, assemble, translation
+from kerasnmt.translating.retries import Call
 from kerasnmt.translating.translation import Trace, Translation
 
-# A model that runs to its limit has lost its place, and seldom does so in half of the sentence.
-_LEAST_WORDS_TO_RETRY = 4
-
 Terms = str | os.PathLike[str] | Mapping[str, str]
-Search = Callable[[list[Job]], list[list[Candidate]]]
 
 
 class Translator:
@@ -32,7 +28,7 @@ class Translator:
 
     def __init__(self, engine: Engine, glossary: Terms | None = None) -> None:
         self._engine = engine
-        self._reader = Reader(engine.info, _open_glossary(glossary, engine.info))
+        self._lexer = Lexer(engine.info, _open_glossary(glossary, engine.info))
 
     @property
     def info(self) -> Info:
@@ -49,17 +45,17 @@ class Translator:
         """Translate each text, line for line. Many texts in one call are much faster.
 
         Args:
-            texts: What to translate.
+            texts: What to translate. A `Phrase` is a text whose markup is known already.
             prefixes: For each text, how its translation must begin. Needs a Keras model.
             min_confidence: A sentence whose confidence is below this is left untranslated.
         """
         self._check_confidence(min_confidence)
         sources = self._read(texts)
-        starts = [] if prefixes is None else self._prefixes(prefixes, len(sources))
-        found = self._search(sources, self._best, starts)
+        starts = [""] * len(sources) if prefixes is None else self._prefixes(prefixes, len(sources))
+        found = retries.translate(list(map(_calls, sources, starts)), self._best)
         return [
-            assemble(source, jobs, self._reader, min_confidence)
-            for source, jobs in zip(sources, found, strict=True)
+            assemble(source, calls, min_confidence)
+            for source, calls in zip(sources, found, strict=True)
         ]
 
     def n_best(self, texts: Iterable[str], n: int) -> list[list[Translation]]:
@@ -76,12 +72,16 @@ class Translator:
         if n < 1:
             raise InputError(f"n-best needs a number of at least 1, not {n}.")
         sources = self._read(texts)
-        found = self._search(sources, lambda jobs: self._candidates(jobs, n))
+        engine: Any = self._engine
+        found = retries.translate(
+            [_calls(source) for source in sources],
+            lambda calls: engine.n_best([call.segment.text for call in calls], n),
+        )
         lists = []
-        for source, jobs in zip(sources, found, strict=True):
+        for source, calls in zip(sources, found, strict=True):
             distinct: dict[str, Translation] = {}
-            for variant in _variants(jobs):
-                one = assemble(source, variant, self._reader)
+            for variant in _variants(calls):
+                one = assemble(source, variant)
                 distinct.setdefault(one.text, one)
                 if len(distinct) == n:
                     break
@@ -100,12 +100,12 @@ class Translator:
         edited = [source for source in dict(given) if not self._goes_unchanged(source)]
         results = {(own.source, own.text): own for own in self.translate(edited)}
 
-        sides = {pair: split_pair(*pair, self._reader) for pair in given if pair not in results}
+        sides = {pair: split_pair(*pair, self._lexer) for pair in given if pair not in results}
         asked = [(left.seen, right.seen) for found in sides.values() for left, right in found]
         replies = iter(engine.score(asked) if asked else ())
         for pair, found in sides.items():
             traces = [Trace(next(replies), left, right) for left, right in found]
-            results[pair] = translation(*pair, (), traces, self.info)
+            results[pair] = translation(*pair, traces, self.info)
         return [results[pair] for pair in given]
 
     def _scoring_engine(self, purpose: str) -> ScoringEngine:
@@ -134,24 +134,20 @@ class Translator:
             raise InputError(f"prefixes must be a list of one line for each of the {count} texts.")
         return found
 
-    def _best(self, jobs: list[Job]) -> list[list[Candidate]]:
+    def _best(self, calls: list[Call]) -> list[list[Candidate]]:
         engine: Any = self._engine
-        sent, prefixes = [job.part.text for job in jobs], [job.prefix for job in jobs]
-        found = engine.continue_from(sent, prefixes) if any(prefixes) else engine.translate(sent)
+        sent = [call.segment.text for call in calls]
+        if any(call.prefix for call in calls):
+            found = engine.continue_from(sent, [call.written_prefix for call in calls])
+        else:
+            found = engine.translate(sent)
         return [[best] for best in found]
 
-    def _candidates(self, jobs: list[Job], n: int) -> list[list[Candidate]]:
-        engine: Any = self._engine
-        lists = engine.n_best([job.part.text for job in jobs], n)
-        if isinstance(engine, ScoringEngine):
-            return lists
-        # An export's list has no alignment, by which the best one's marks are placed.
-        return [best + found[1:] for best, found in zip(self._best(jobs), lists, strict=True)]
-
     def _goes_unchanged(self, source: str) -> bool:
-        reader = self._reader
-        found = [] if "\n" in source else parts.split(reader.read(source), reader)
-        return [part.text for part in found if parts.needs_model(part, reader)] == [source]
+        """Whether the model reads it as it is, and has only one try."""
+        found = [] if "\n" in source else segments.split(self._lexer.read(source))
+        sent = [one.text for one in found if one.needs_model and not segments.end_near(one, 0)]
+        return sent == [source]
 
     def _read(self, texts: Iterable[str | Phrase]) -> list[Source]:
         if isinstance(texts, str):
@@ -160,69 +156,28 @@ class Translator:
         for number, given in enumerate(texts, 1):
             text, codes = flattened(given) if is_phrase(given) else (given, {})
             typed = _lines(text, f"text {number}")
-            lines = [self._reader.read(normalize(line), codes) for line in typed]
+            lines = [self._lexer.read(normalize(line), codes) for line in typed]
             sources.append(Source(typed, lines, codes))
         return sources
 
-    def _search(
-        self, sources: Sequence[Source], search: Search, prefixes: Sequence[str] = ()
-    ) -> list[list[Job]]:
-        """Each source's parts with their hypotheses. What proves too long is halved and retried."""
-        reader = self._reader
-        done: list[list[Job]] = [[] for _ in sources]
-        jobs = [
-            Job(part, at, number)
-            for at, source in enumerate(sources)
-            for number, line in enumerate(source.lines)
-            for part in parts.split(line, reader)
-        ]
-        waiting = {at: prefix for at, prefix in enumerate(prefixes) if prefix}
-        while jobs:
-            asked = []
-            for job in jobs:
-                if parts.needs_model(job.part, reader):
-                    if job.text in waiting:
-                        job.prefix = _as_written(waiting.pop(job.text), job.part, self.info)
-                    asked.append(job)
-                else:
-                    done[job.text].append(job)
-            replies = search(asked) if asked else []
-            jobs = []
-            for job, hypotheses in zip(asked, replies, strict=True):
-                status, words = hypotheses[0].status, job.part.text.count(" ") + 1
-                looped = status == Status.OUTPUT_LIMIT and words >= _LEAST_WORDS_TO_RETRY
-                too_long = status == Status.SOURCE_TOO_LONG or looped
-                if too_long and self.info.split_sentences and len(job.part.text) > 1:
-                    jobs += [
-                        Job(half, job.text, job.line) for half in parts.halve(job.part, reader)
-                    ]
-                    waiting |= {job.text: prefixes[job.text]} if job.prefix else {}
-                else:
-                    job.hypotheses = hypotheses
-                    done[job.text].append(job)
-        return [sorted(jobs, key=lambda job: (job.line, job.part.start)) for jobs in done]
+
+def _calls(source: Source, prefix: str = "") -> list[Call]:
+    return retries.calls_for([one for line in source.lines for one in segments.split(line)], prefix)
 
 
-def _as_written(prefix: str, part: parts.Part, info: Info) -> str:
-    """A prefix as the model would write it: with placeholders, and without the opening marks."""
-    prefix = prefix.removeprefix(part.line.text[: part.start])
-    for placeholder, span in zip(info.placeholders, part.spans, strict=False):
-        whole = rf"(?<![0-9A-Za-z]){re.escape(span.text)}(?![0-9])"
-        prefix = re.sub(whole, placeholder, prefix, count=1)
-    return prefix
-
-
-def _variants(jobs: list[Job]) -> Iterator[list[Job]]:
-    """The best choice for every part, then each change of one part, the least costly first."""
-    yield jobs
+def _variants(calls: list[Call]) -> Iterator[list[Call]]:
+    """The best choice for every segment, then each change of one, the least costly first."""
+    yield calls
     changes = sorted(
-        (job.hypotheses[0].score - job.hypotheses[rank].score, at, rank)
-        for at, job in enumerate(jobs)
-        for rank in range(1, len(job.hypotheses))
+        (call.candidates[0].score - call.candidates[rank].score, at, rank)
+        for at, call in enumerate(calls)
+        for rank in range(1, len(call.candidates))
     )
     for _, at, rank in changes:
-        changed = replace(jobs[at], hypotheses=jobs[at].hypotheses[rank:])
-        yield [*jobs[:at], changed, *jobs[at + 1 :]]
+        call = calls[at]
+        changed = Call(call.segment, candidates=call.candidates[rank:])
+        if call.accepts(call.candidates[rank]):
+            yield [*calls[:at], changed, *calls[at + 1 :]]
 
 
 def _open_glossary(terms: Terms | None, info: Info) -> Glossary | None:

@@ -7,7 +7,7 @@ from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[att
 from kerasnmt.info import Info
 from kerasnmt.text import spans
 from kerasnmt.text.normalize import SPACE_MARK
-from kerasnmt.text.rules import Rules, rules_for
+from kerasnmt.text.rules import Trained, language_tag
 from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 # A share of a corpus's pieces. News and manuals have more brackets, and captions far fewer.
@@ -34,23 +34,24 @@ def describe(vocabulary: Vocabulary, beam: int, parameters: int) -> Info:
         units=profile.units,
         vocabulary_size=len(vocabulary),
         parameters=parameters,
-        rules=_rules(vocabulary),
+        rules=_trained(vocabulary)._asdict(),
     )
 
 
-def _rules(vocabulary: Vocabulary) -> Rules:
+def _trained(vocabulary: Vocabulary) -> Trained:
+    profile = vocabulary.profile
     pieces = ModelProto.FromString(vocabulary.proto).pieces
     shares = {one.piece: math.exp(one.score) for one in pieces if one.type == one.NORMAL}
     brackets = sum(share for piece, share in shares.items() if not set(piece).isdisjoint("()（）"))
+    capitals = sum(share for piece, share in shares.items() if piece != piece.lower())
     words = (piece[1:] for piece in shares if piece[0] == SPACE_MARK)
-    rules = rules_for(
-        vocabulary.profile.source,
-        reads_brackets=brackets > _OFTEN,
+    is_lower = not profile.sentences and (profile.lower_case_source or capitals < _OFTEN)
+    return Trained(
+        languages=[language_tag(profile.source), language_tag(profile.target)],
+        own_patterns=spans.joined(profile.span_patterns),
         acronyms=[word for word in words if len(word) > 2 and word.isalpha() and word.isupper()],
+        reads_brackets=brackets > _OFTEN,
+        reads_times=profile.reads_times,
+        symbols=None if profile.symbols is None else profile.symbols.split(),
+        cases=[{"when": r"\p{Lu}", "word": "[^ ]+", "raise": ""}] if is_lower else [],
     )
-    if not vocabulary.profile.sentences:
-        capitals = sum(share for piece, share in shares.items() if piece != piece.lower())
-        lower_all = [{"when": r"\p{Lu}", "word": "[^ ]+", "raise": ""}]
-        is_lower = vocabulary.profile.lower_case_source or capitals < _OFTEN
-        rules["cases"] = lower_all if is_lower else []
-    return rules

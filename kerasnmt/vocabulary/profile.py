@@ -1,13 +1,17 @@
 """What a corpus shows of its two languages, beyond its pieces."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from kerasnmt.text import number_rules, symbols
 from kerasnmt.text.spacing import is_unspaced
 from kerasnmt.vocabulary.piece_model import first_pieces
+
+_LEAST_TIMES = 10
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Profile:
     copy_words: bool = False
     lower_case_source: bool = False  # 99% of sources have no capital
     unread: tuple[int, ...] = ()  # pieces that are read as their other spelling: see `spellings`
+    symbols: str | None = None  # the runs that the model learns, between spaces; None if unknown
+    reads_times: bool = False  # whether it learns to read the digits of dates and clock times
 
 
 def measure(proto: bytes, size: int, sources: list[str], targets: list[str]) -> dict[str, Any]:
@@ -40,4 +46,11 @@ def measure(proto: bytes, size: int, sources: list[str], targets: list[str]) -> 
         "comfortable_bytes": math.ceil(np.quantile([len(s.encode()) for s in sources], 0.995)),
         "longest_pieces": int(max(source_pieces.max(), target_pieces.max())),
         "length_ratio": round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
+        "symbols": " ".join(symbols.learned(sources)),
+        "reads_times": len(re.findall(number_rules.TIMES, "\n".join(sources))) >= _LEAST_TIMES,
     }
+
+
+def merged_symbols(new: str, old: str | None) -> str | None:
+    """What a model knows after fine-tuning."""
+    return None if old is None else " ".join(sorted({*new.split(), *old.split()}))

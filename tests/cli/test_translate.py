@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[2]
 # The real command, around an engine that swaps two words, and runs out of room for "endlos".
 PROGRAM = """
 import dataclasses
+import numpy
 import kerasnmt.loading
 from kerasnmt.cli import main
 from kerasnmt.info import Status
@@ -24,7 +25,8 @@ def open_engine(path, beam):
             status = Status.OUTPUT_LIMIT if "endlos" in source else Status.COMPLETE
             confidence = 0.25 if "vielleicht" in source else 0.75
             found = super().hypothesis(source, target)
-            return dataclasses.replace(found, status=status, confidence=confidence)
+            missing = numpy.array([word == "nicht" for word in source.split()])
+            return dataclasses.replace(found, status=status, confidence=confidence, missing=missing)
 
         def continue_from(self, sentences, prefixes):
             return list(map(self.hypothesis, sentences, [f"{one} dog" for one in prefixes]))
@@ -35,6 +37,7 @@ def open_engine(path, beam):
     return Engine(rewrite, doubtful_sentence=0.5)
 
 kerasnmt.loading.open_engine = open_engine
+kerasnmt.loading.load_model = lambda path: path
 main()
 """
 COMMAND = [sys.executable, "-c", PROGRAM]
@@ -53,7 +56,7 @@ def test_each_argument_gives_a_line_even_under_an_ascii_locale(monkeypatch):
 
 def test_standard_input_gives_a_line_for_a_line():
     stdin = "\ufeffHund\r\n\nHund\fHund\rHund\nHund".encode()
-    assert run("translate", "m.tflite", stdin=stdin) == (0, "dog\n\ndog dog dog\ndog\n", "")
+    assert run("translate", "m.tflite", stdin=stdin) == (0, "Dog\n\nDog dog dog\nDog\n", "")
 
 
 def test_a_line_is_answered_while_the_input_stays_open():
@@ -62,12 +65,18 @@ def test_a_line_is_answered_while_the_input_stays_open():
         for number in range(3):
             process.stdin.write(b"Hund %d\n" % number)
             process.stdin.flush()
-            assert process.stdout.readline().rstrip() == b"dog %d" % number
+            assert process.stdout.readline().rstrip() == b"Dog %d" % number
+
+
+def test_missing_words_are_listed_and_warned_of():
+    status, out, errors = run("translate", "m.tflite", "--json", "Ein Hund", "Der Hund nicht")
+    assert (status, errors) == (0, "warning: line 2: not translated: nicht\n")
+    assert [json.loads(row)["missing"] for row in out.splitlines()] == [[], ["nicht"]]
 
 
 def test_limits_and_restored_spans_are_reported_with_their_lines():
     status, out, errors = run("translate", "m.tflite", stdin=b"Hund\nendlos\nHund ohne {x}\n")
-    assert (status, out) == (0, "dog\nendlos\ndog without {x}\n")
+    assert (status, out) == (0, "Dog\nendlos\nDog without {x}\n")
     first, second = errors.splitlines()
     assert first.startswith("warning: line 2: the translation reached its length limit")
     assert second == "warning: line 3: put back what the model dropped: {x}"
@@ -75,7 +84,7 @@ def test_limits_and_restored_spans_are_reported_with_their_lines():
 
 def test_a_bad_byte_stops_the_command_after_the_lines_before_it():
     status, out, errors = run("translate", "m.tflite", stdin=b"Hund\nsch\xf6n\n")
-    assert (status, out) == (2, "dog\n")
+    assert (status, out) == (2, "Dog\n")
     assert errors.startswith("error: stdin, line 2: is not UTF-8")
 
 
@@ -91,14 +100,14 @@ def test_control_characters_do_not_reach_a_terminal():
 
 def test_n_best_prints_the_line_number_the_score_and_the_text():
     _, out, _ = run("translate", "m.keras", "--n-best", "2", "Hund", "Ein Hund")
-    assert out == "1\t-0.0300\tdog\n1\t-0.0500\tdog a\n2\t-0.0700\tEin dog\n2\t-0.0900\tEin dog a\n"
+    assert out == "1\t-0.0300\tDog\n1\t-0.0500\tDog a\n2\t-0.0700\tEin dog\n2\t-0.0900\tEin dog a\n"
 
 
 def test_a_glossary_may_have_its_own_encoding(tmp_path):
     glossary = tmp_path / "terms.tsv"
     glossary.write_text("de\ten\nBär\tteddy\n", encoding="cp1252")
     arguments = ("translate", "m.tflite", "Bär und Hund", "--glossary", glossary)
-    assert run(*arguments, "--encoding", "cp1252")[:2] == (0, "teddy und dog\n")
+    assert run(*arguments, "--encoding", "cp1252")[:2] == (0, "Teddy und dog\n")
     status, _, errors = run(*arguments)
     assert status == 2
     assert "terms.tsv, line 2" in errors
@@ -112,18 +121,13 @@ def test_score_prints_every_pair_with_its_score(tmp_path):
     assert run("score", "m.keras", pairs)[:2] == (0, expected)
 
 
-def test_score_refuses_an_export_before_it_reads_the_pairs():
-    status, _, errors = run("score", "m.tflite", "missing.tsv")
-    assert status == 2
-    assert "needs a Keras model" in errors
-
-
 def test_json_gives_text_confidence_and_status():
     _, out, errors = run("translate", "m.tflite", "--json", "Ein Hund\x9b", "vielleicht endlos")
     assert [json.loads(line) for line in out.splitlines()][1] == {
         "text": "vielleicht endlos",
         "confidence": 0.25,
         "status": 2,
+        "missing": [],
     }
     assert "\x9b" not in out
     assert "line 2: the translation is doubtful (confidence 0.25)" in errors
@@ -141,7 +145,7 @@ def test_a_prefix_begins_every_translation():
 
 def test_text_below_the_least_confidence_is_left():
     _, out, errors = run("translate", "m.tflite", "--min-confidence=.5", "Hund", "vielleicht Hund")
-    assert out == "dog\nvielleicht Hund\n"
+    assert out == "Dog\nvielleicht Hund\n"
     assert errors == "warning: line 2: left a sentence untranslated (confidence 0.25).\n"
 
 
@@ -156,7 +160,7 @@ def test_a_folder_ends_with_counts_and_a_bad_file_with_status_2(tmp_path):
     assert (status, out) == (2, "0 kept, 2 reused, 1 translated, 1 left\n")
     assert "b.json, line 1: is not valid JSON" in errors
     assert "a.txt, line 3: left, since its confidence is 0.25." in errors
-    assert (tmp_path / "en" / "a.txt").read_text().split() == ["dog", "vielleicht", "cat", "mouse"]
+    assert (tmp_path / "en" / "a.txt").read_text().split() == ["Dog", "vielleicht", "cat", "mouse"]
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_text_is_not_logged_even_when_a_request_fails(start, caplog, capfd):
     assert failed.status_code == 500
     assert "KeyError" in caplog.text
     assert "Geheimnis" not in caplog.text + "".join(capfd.readouterr())
-    assert requests.post(f"{address}/translate", json=GOOD).json() == {"translatedText": "dog"}
+    assert requests.post(f"{address}/translate", json=GOOD).json() == {"translatedText": "Dog"}
 
 
 def test_only_the_page_is_served_from_its_folder(start):

@@ -33,7 +33,9 @@ def test_the_published_client_lists_languages_and_translates(start):
 
 def test_a_list_gives_a_list_in_its_order(start):
     texts = [f"Hund {'a' * (number * 7 % 50 + 1)}" for number in range(120)] + [""]
-    assert post(start(Export(dog)), q=texts).json() == {"translatedText": list(map(dog, texts))}
+    assert post(start(Export(dog)), q=texts).json() == {
+        "translatedText": [dog(one).capitalize() for one in texts]
+    }
 
 
 @pytest.mark.parametrize(
@@ -48,27 +50,27 @@ def test_a_list_gives_a_list_in_its_order(start):
 )
 def test_every_way_to_send_the_fields_gives_one_answer(start, sent):
     response = requests.post(f"{start(Export(dog))}/translate", **sent)
-    assert response.json() == {"translatedText": "dog 狗"}
+    assert response.json() == {"translatedText": "Dog 狗"}
 
 
 def test_a_form_that_repeats_q_loses_none(start):
     response = requests.post(f"{start(Export(dog))}/translate", data=DE_EN | {"q": ["Hund", "ja"]})
-    assert response.json() == {"translatedText": ["dog", "ja"]}
+    assert response.json() == {"translatedText": ["Dog", "ja"]}
 
 
 def test_alternatives_leave_out_the_translation_itself(start):
     address = start(Scorer(dog))
     assert post(address, q="Hund", alternatives=2).json() == {
-        "translatedText": "dog",
-        "alternatives": ["dog a", "dog bb"],
+        "translatedText": "Dog",
+        "alternatives": ["Dog a", "Dog bb"],
     }
     found = post(address, q=["Hund", "ja"], alternatives="1").json()
-    assert found["alternatives"] == [["dog a"], ["ja a"]]
+    assert found["alternatives"] == [["Dog a"], ["ja a"]]
 
 
 def test_an_export_without_candidates_has_no_alternatives(start):
     found = post(start(Export(dog)), q="Hund", alternatives=3).json()
-    assert found == {"translatedText": "dog", "alternatives": []}
+    assert found == {"translatedText": "Dog", "alternatives": []}
 
 
 def test_html_keeps_its_markup_and_code_and_escapes_what_the_model_writes(start, caplog):
@@ -174,14 +176,14 @@ def test_languages_have_libretranslates_codes(start, own, listed, also):
     german, *others = requests.get(f"{address}/languages").json()
     assert german["targets"] == [one["code"] for one in others] == listed
     for code in (*listed, also):
-        assert post(address, q="Hund", target=code).json() == {"translatedText": "dog"}
+        assert post(address, q="Hund", target=code).json() == {"translatedText": "Dog"}
 
 
 def test_varieties_of_one_language_keep_their_regions(start):
     address = start(*(Export(lambda _, c=code: c, target=code) for code in ("fr-CA", "fr")))
     assert requests.get(f"{address}/languages").json()[0]["targets"] == ["fr-CA", "fr"]
     for code in ("fr-CA", "fr"):
-        assert post(address, q="Hund", target=code).json() == {"translatedText": code}
+        assert post(address, q="hund", target=code).json() == {"translatedText": code}
 
 
 def test_traditional_chinese_is_read_by_a_plain_zh_model_but_not_written(start):

@@ -9,7 +9,7 @@ from tests.fake_engines import INFO, Export
 @pytest.mark.parametrize(
     ("terms", "source", "expected"),
     [
-        ({"Hund": "hound"}, "Hund, hund und HUND x", "hound, hound und hound x"),
+        ({"Hund": "hound"}, "Hund, hund und HUND x", "Hound, hound und hound x"),
         ({"Hund": "hound"}, "Hunde und Seehund", "Hunde und Seehund"),
         ({"a b": "SHORT", "b c d": "LONG"}, "x a b c d", "x a LONG"),
         ({"WHO": "世卫组织"}, "who is the WHO", "who is the 世卫组织"),
@@ -23,6 +23,7 @@ from tests.fake_engines import INFO, Export
         ({"3": "three"}, "nur 3.5 und 13", "nur 3.5 und 13"),
         ({"Hund": "dog"}, "ein %sHund", "ein %s dog"),
         ({"Ma\u0308dchen  Nr. Eins": "girl"}, "Das Mädchen Nr. Eins lacht", "Das girl lacht"),
+        ({"Save": "Ja"}, "Save, SAVE or save", "Ja, Ja or save"),
         ({"Hund": "iDog"}, "EIN HUND BELLT", "EIN iDog BELLT"),
     ],
     ids=[
@@ -40,6 +41,7 @@ from tests.fake_engines import INFO, Export
         "not inside a number",
         "beside a span",
         "in normal form and across a stop",
+        "a label only with a capital",
         "kept from upper-casing",
     ],
 )
@@ -51,6 +53,22 @@ def test_a_term_that_the_model_drops_is_put_back_and_reported():
     translator = Translator(Export(lambda _: "The barks."), {"Hund": "hound"})
     [translation] = translator.translate(["Der Hund bellt."])
     assert (translation.text, translation.restored) == ("The hound barks.", ("hound",))
+
+
+@pytest.mark.parametrize(
+    ("own", "is_kept"),
+    [
+        ("La valise", True),
+        ("Valise", True),
+        ("Les valises", True),
+        ("Dévalise", False),
+        ("Sac", False),
+    ],
+)
+def test_the_models_own_sentence_is_kept_if_it_holds_the_term(own, is_kept):
+    engine = Export(lambda text: own if "suitcase" in text else "Le \ue000")
+    [translation] = Translator(engine, {"suitcase": "valise"}).translate(["The suitcase"])
+    assert translation.text == (own if is_kept else "Le valise")
 
 
 def test_a_term_is_aligned_with_its_translation():
@@ -73,7 +91,7 @@ def test_an_entry_with_an_empty_side_is_refused(terms):
 def test_given_terms_outrank_those_that_an_export_holds():
     engine = Export(glossary={"Hund": "hound", "Katze": "puss"})
     assert (
-        Translator(engine, {"hund": "cur"}).translate(["Hund und Katze"])[0].text == "cur und puss"
+        Translator(engine, {"hund": "cur"}).translate(["Hund und Katze"])[0].text == "Cur und puss"
     )
 
 

@@ -79,16 +79,34 @@ def test_well_formed_markup_stays_so_whatever_the_model_does(text, target_spaces
 
 @seeded
 @given(nested(["hund ", "läuft ", "enden. "], [("<b>", "</b> "), ("<g>", "</g> "), ("[", "](u) ")]))
-def test_a_copying_model_gives_each_pair_its_own_words(text):
+def test_a_word_for_word_model_gives_each_pair_its_own_words(text):
     def spaceless(markup):
         return markup.replace(" ", "")
 
-    assert spaceless(Translator(Export()).translate([text])[0].text) == spaceless(text)
+    engine = Export(lambda sentence: sentence.replace("nd", "nt").replace("ä", "ö"))
+    assert spaceless(Translator(engine).translate([text])[0].text) == spaceless(
+        engine.rewrite(text)
+    )
 
 
 @pytest.mark.parametrize(
     "unit",
-    ["<b>", "<b>a ", "(", "„a ", "*a ", "[a]( ", "a. ", ". ", "{a,plural,b{", "A ", "a/", "_"],
+    [
+        "<b>",
+        "<b>a ",
+        "(",
+        "„a ",
+        "*a ",
+        "[a]( ",
+        "a. ",
+        ". ",
+        "{a,plural,b{",
+        "A ",
+        "a/",
+        "_",
+        "!",
+        "+-",
+    ],
 )
 def test_a_long_run_of_marks_loses_nothing(unit):
     text = (unit * 2000).strip()

@@ -1,7 +1,6 @@
 import pytest
 
-from kerasnmt.text.rules import rules_for
-from kerasnmt.text.sentences import sentence_ends
+from kerasnmt.text.sentences import rules_for, sentence_ends
 
 
 @pytest.mark.parametrize("language", ["de", "de-AT", "deu", "German"])

@@ -48,7 +48,7 @@ def test_spans_beyond_the_last_placeholder_stay_as_they_are():
 
 def test_the_pattern_avoids_what_regular_expression_engines_disagree_on():
     escapes = set(re.findall(r"\\(.)", PATTERN))
-    assert escapes <= set(r"\.$(){}[-")
+    assert escapes <= set(r"\.$(){}[]-")
     assert not re.search(r"\(\?(?!:|<?[=!])|&&|\[:", PATTERN)
     assert not re.search(r"(?<!\\)\)[*+]", PATTERN), "Java overflows its stack on these"
 

@@ -15,7 +15,6 @@ from kerasnmt.errors import InputError
 from kerasnmt.info import Status
 from kerasnmt.text.lines import MOST_LINE_CHARACTERS
 from kerasnmt.text.normalize import normalize
-from kerasnmt.text.rules import rules_for
 from kerasnmt.text.spans import PLACEHOLDERS
 from kerasnmt.translating.translator import Translator
 from tests.fake_engines import Export, Scorer
@@ -129,10 +128,10 @@ def test_abbreviations_and_ordinals_end_no_sentence(language):
     assert engine.calls == [[f"Dr. Müller kommt z. B. am {A}. Mai.", "Gut so."]]
 
 
-def test_the_pattern_is_the_models_own():
-    engine = Export(span_pattern="Rex", rules=rules_for("de"))
-    assert Translator(engine).translate(["Rex ist 3"])[0].text == "Rex ist 3"
-    assert engine.calls == [[f"{A} ist 3"]]
+def test_a_users_pattern_comes_from_the_model():
+    engine = Export(rules={"own_patterns": "Rex"})
+    assert Translator(engine).translate(["Rex ist da"])[0].text == "Rex ist da"
+    assert engine.calls == [[f"{A} ist da"]]
 
 
 def test_there_is_no_alignment_if_the_engine_has_none():
@@ -154,7 +153,7 @@ def test_threads_do_not_mix_their_texts():
     translator = Translator(Export(), {"Hund": "dog"})
     with ThreadPoolExecutor(8) as pool:
         found = pool.map(lambda n: translator.translate([f"Hund {n} da."])[0].text, range(400))
-    assert list(found) == [f"dog {n} da." for n in range(400)]
+    assert list(found) == [f"Dog {n} da." for n in range(400)]
 
 
 @pytest.mark.parametrize(
@@ -232,12 +231,12 @@ def test_an_export_refuses_n_best_and_scoring():
 def test_an_export_with_candidates_gives_n_best():
     engine = Export(n_best=2)
     engine.n_best = lambda sentences, n: [
-        [Candidate(text, -1.0, Status.COMPLETE) for text in (one, "anders")] for one in sentences
+        [best, Candidate("Anders", -1.0, Status.COMPLETE)] for best in engine.translate(sentences)
     ]
     translator = Translator(engine)
     [found] = translator.n_best(["* Ein <b>Hund</b>"], 5)
     assert found[0] == translator.translate(["* Ein <b>Hund</b>"])[0]
-    assert [one.text for one in found] == ["* Ein <b>Hund</b>", "* <b>anders</b>"]
+    assert [one.text for one in found] == ["* Ein <b>Hund</b>", "* <b>Anders</b>"]
 
 
 def test_a_prefix_begins_the_first_sentence_with_its_spans_masked():

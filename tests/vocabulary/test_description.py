@@ -31,3 +31,13 @@ def test_a_model_reads_brackets_if_its_corpus_has_many(source, expected):
 
 def test_a_configs_patterns_reach_the_host():
     assert sent([("a b", "c d")], {"span_patterns": [r"Rex\w"]}, "a Rexy") == ["a \ue000"]
+
+
+@pytest.mark.parametrize(("source", "expected"), [("a + b", "x + y"), ("a b", "x \ue000 y")])
+def test_a_model_reads_a_symbol_if_its_corpus_has_it(source, expected):
+    assert sent([(source, source)], {}, "x + y") == [expected]
+
+
+@pytest.mark.parametrize(("source", "expected"), [("at 7 pm", "at 8 p.m."), ("at 7", "at \ue000")])
+def test_a_model_reads_clock_times_if_its_corpus_has_them(source, expected):
+    assert sent([(source, "um 19 Uhr")], {}, "at 8 p.m.") == [expected]

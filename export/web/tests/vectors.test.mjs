@@ -13,7 +13,11 @@ for (const { text, spans } of vectors.spans) {
   });
 }
 
-for (const { name, info, input, calls, expected, min_confidence } of vectors.cases) {
+// tests/test_hosts.py gives further cases, made at random.
+const random = process.env.RANDOM_CASES;
+const cases = random ? JSON.parse(readFileSync(random)) : vectors.cases;
+
+for (const { name, info, input, calls, repeated = [], expected, min_confidence } of cases) {
   test(name, async () => {
     const asked = [];
     const engine = {
@@ -32,8 +36,11 @@ for (const { name, info, input, calls, expected, min_confidence } of vectors.cas
     found.source_ranges = found.alignments.flatMap((one) => one.sourceRanges);
     found.target_ranges = found.alignments.flatMap((one) => one.targetRanges);
 
-    assert.deepEqual(asked.sort(), Object.keys(calls).sort());
-    for (const key in expected) assert.deepEqual(found[key], expected[key], key);
+    assert.deepEqual(asked.sort(), [...Object.keys(calls), ...repeated].sort());
+    found.missing_words = found.missingWords;
+    for (const [key, value] of Object.entries({ missing_words: [], added: [], ...expected })) {
+      assert.deepEqual(found[key], value, key);
+    }
   });
 }
 
@@ -54,7 +61,7 @@ test("runners-up change one sentence and keep its marks", async () => {
   const info = { ...vectors.info, n_best: 2 };
   const engine = { ...echo, info, nBest: (text) => [echo.translate(text), other(text)] };
   const texts = (await nBest(engine, "* Hund. <b>Ja</b>", 5)).map((one) => one.text);
-  assert.deepEqual(texts, ["* Hund. <b>Ja</b>", "* Hund. <b>x</b>", "* x <b>Ja</b>"]);
+  assert.deepEqual(texts, ["* Hund. <b>Ja</b>", "* Hund. <b>X</b>", "* X <b>Ja</b>"]);
 });
 
 test("a very long line is divided only between sentences", async () => {

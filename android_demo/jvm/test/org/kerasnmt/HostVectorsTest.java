@@ -1,8 +1,11 @@
 package org.kerasnmt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotNull;
 
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,7 +27,12 @@ public class HostVectorsTest {
 
   @Parameterized.Parameters(name = "{0}")
   public static List<Object[]> cases() throws Exception {
-    JSONArray all = ScriptedEngine.vectors().getJSONArray("cases");
+    // tests/test_hosts.py gives further cases, made at random.
+    String random = System.getenv("RANDOM_CASES");
+    JSONArray all =
+        random == null
+            ? ScriptedEngine.vectors().getJSONArray("cases")
+            : new JSONArray(new String(Files.readAllBytes(Paths.get(random)), UTF_8));
     List<Object[]> cases = new ArrayList<>();
     for (int i = 0; i < all.length(); i++) {
       cases.add(new Object[] {all.getJSONObject(i).getString("name"), all.getJSONObject(i)});
@@ -41,6 +49,7 @@ public class HostVectorsTest {
 
     List<String> calls = new ArrayList<>();
     vector.getJSONObject("calls").keys().forEachRemaining(calls::add);
+    calls.addAll(Json.strings(vector, "repeated"));
     Collections.sort(calls);
     Collections.sort(engine.asked);
     assertEquals(calls, engine.asked);
@@ -50,6 +59,12 @@ public class HostVectorsTest {
     assertEquals(expected.getDouble("score"), translation.score, 1e-6);
     assertEquals(expected.getInt("status"), translation.status.ordinal());
     assertEquals(expected.getJSONArray("restored"), new JSONArray(translation.restored));
+    assertEquals(Json.strings(expected, "missing_words"), translation.missingWords);
+    assertEquals(Json.strings(expected, "added"), translation.added);
+    for (int at = 0; at < translation.missing.size(); at++) {
+      int[] range = translation.missing.get(at);
+      assertEquals(translation.missingWords.get(at), input.substring(range[0], range[1]));
+    }
     if (expected.has("confidence")) {
       Float confidence = expected.isNull("confidence") ? null : number(expected, "confidence");
       assertEquals(confidence, translation.confidence);
@@ -83,6 +98,7 @@ public class HostVectorsTest {
     for (int row = 0; row < links.length; row++) {
       hypothesis.attention[row][links[row]] = 1;
     }
+    hypothesis.missing = reply.has("missing") ? ints(reply.optJSONArray("missing")) : null;
     if (reply.has("confidence")) {
       hypothesis.confidence = number(reply, "confidence");
       hypothesis.pieceConfidences = new float[links.length];

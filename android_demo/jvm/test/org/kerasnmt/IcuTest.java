@@ -30,8 +30,11 @@ public class IcuTest {
       collect(translator.info.rules, patterns);
     }
     JSONObject info = ScriptedEngine.vectors().getJSONObject("info").put("rules", new JSONObject());
-    for (Iterator<String> codes = new JSONObject(DefaultRules.JSON).keys(); codes.hasNext(); ) {
-      collect(new Rules(info.put("source", codes.next())), patterns);
+    JSONObject table = new JSONObject(String.join("", RuleTable.JSON));
+    for (Iterator<String> codes = table.getJSONObject("sources").keys(); codes.hasNext(); ) {
+      String code = codes.next();
+      String target = code.equals("en") ? "zh" : code.equals("de") ? "fr" : "en";
+      collect(new Rules(info.put("source", code).put("target", target)), patterns);
     }
     List<String> texts = inputs();
     assertTrue(patterns.size() > 10 && texts.size() > 10);
@@ -84,7 +87,9 @@ public class IcuTest {
         patterns.add(value.toString());
       } else if (value instanceof List) {
         for (Object rule : (List<?>) value) {
-          collect(rule, patterns);
+          if (!(rule instanceof String)) {
+            collect(rule, patterns);
+          }
         }
       }
     }

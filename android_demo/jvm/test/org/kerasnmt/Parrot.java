@@ -6,12 +6,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import org.json.JSONObject;
 
 /**
  * A model whose answers are known: it turns each "Hund" into "dog", word for word. It doubts a word
- * with an x, fails on "Absturz", and has two other candidates for every sentence.
+ * with an x, misses "nicht", fails on "Absturz", and has two other candidates for every sentence.
  */
 public final class Parrot implements Engine {
+  private static final String CARD =
+      "{description: 'A parrot', license: CC0, credits: ['<b>Tatoeba</b>', Others],"
+          + " scores: {BLEU: 39.5}}";
+
   public final List<String> asked = Collections.synchronizedList(new ArrayList<>());
   /** Each sentence takes a permit, so that a test can hold the model up. */
   public final Semaphore permits = new Semaphore(1_000_000);
@@ -27,6 +32,7 @@ public final class Parrot implements Engine {
                 .put("doubtful_sentence", 0.5)
                 .put("doubtful_piece", 0.5)
                 .put("n_best", 3)
+                .put("card", new JSONObject(CARD))
                 .toString());
     translator = new Translator(this);
   }
@@ -61,7 +67,9 @@ public final class Parrot implements Engine {
     best.attention = new float[pieces.length][pieces.length];
     best.confidence = sentence.contains("x") ? 0.2f : 0.9f;
     best.pieceConfidences = new float[pieces.length];
+    best.missing = new int[pieces.length];
     for (int piece = 0; piece < pieces.length; piece++) {
+      best.missing[piece] = pieces[piece].matches(" ?nicht\\W*") ? 1 : 0;
       best.attention[piece][piece] = 1;
       best.pieceConfidences[piece] = pieces[piece].contains("x") ? 0.2f : 0.9f;
     }

@@ -58,7 +58,7 @@ public class TextTest {
     for (int i = 0; i < vectors.length(); i++) {
       String text = vectors.getJSONObject(i).getString("text");
       List<String> found = new ArrayList<>();
-      for (Matcher span = info.rules.span.matcher(text); span.find(); ) {
+      for (Matcher span = info.rules.spans.matcher(text); span.find(); ) {
         found.add(span.group());
       }
       assertEquals(vectors.getJSONObject(i).getJSONArray("spans"), new JSONArray(found));
@@ -107,7 +107,7 @@ public class TextTest {
         };
     List<String> texts = new ArrayList<>();
     new Translator(engine).nBest("* Hund. <b>Ja</b>", 5).forEach(one -> texts.add(one.text));
-    assertEquals(Arrays.asList("* Hund. <b>Ja</b>", "* Hund. <b>x</b>", "* x <b>Ja</b>"), texts);
+    assertEquals(Arrays.asList("* Hund. <b>Ja</b>", "* Hund. <b>X</b>", "* X <b>Ja</b>"), texts);
   }
 
   @Test
@@ -117,7 +117,7 @@ public class TextTest {
     assertEquals("Ma\u0308dchen", originOf("Mädchen", typed));
     assertEquals("lacht.", originOf("lacht", typed));
     assertEquals("https://a.de/x", originOf("a.de", typed));
-    assertEquals("heute", originOf("heute", typed));
+    assertEquals("heute", originOf("Heute", typed));
   }
 
   @Test

@@ -9,13 +9,13 @@ final class Alignment {
   // A source piece counts if it got this share of what the most attended one got.
   private static final float SHARE = 0.5f;
 
-  private final Part part;
+  private final Segment segment;
   private final Engine.Hypothesis hypothesis;
   private final int[][] target; // where each code point is shown, counted from targetStart
   private final int targetStart;
 
-  Alignment(Part part, Engine.Hypothesis hypothesis, int[][] target, int targetStart) {
-    this.part = part;
+  Alignment(Segment segment, Engine.Hypothesis hypothesis, int[][] target, int targetStart) {
+    this.segment = segment;
     this.hypothesis = hypothesis;
     this.target = target;
     this.targetStart = targetStart;
@@ -59,13 +59,13 @@ final class Alignment {
   }
 
   int[][] sourceRanges() {
-    int[] origins = part.line.origins;
-    int[][] places = new int[part.cells.size()][];
+    int[] origins = segment.line.origins;
+    int[][] places = new int[segment.tokens.size()][];
     for (int at = 0; at < places.length; at++) {
-      Cell cell = part.cells.get(at);
-      places[at] = part.isOneOf(at, " ") ? null : new int[] {origins[cell.start], origins[cell.end]};
+      Token token = segment.tokens.get(at);
+      places[at] = segment.isOneOf(at, " ") ? null : new int[] {origins[token.start], origins[token.end]};
     }
-    return ranges(part.modelInput(), places, hypothesis.sourceEnds, 0);
+    return ranges(segment.text(), places, hypothesis.sourceEnds, 0);
   }
 
   int[][] targetRanges() {

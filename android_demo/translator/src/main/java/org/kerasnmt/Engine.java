@@ -14,6 +14,7 @@ interface Engine {
     int[] sourceEnds;
     int[] targetEnds;
     float[][] attention; // [target piece][source piece]
+    int[] missing; // 1 for each source piece of a word that nothing translates; null if unknown
     // Both are null for a model with no calibration.
     Float confidence;
     float[] pieceConfidences;

@@ -29,8 +29,11 @@ public final class Info {
   final int comfortableBytes;
   final boolean splitSentences;
   final boolean targetSpaces;
+  final boolean lowerCapitals;
+  final boolean posteriorLinks;
   final Rules rules;
   final Glossary glossary;
+  final JSONObject memory; // translations, by their source
   final String placeholders; // empty if the model protects no spans
 
   private Info(JSONObject json) throws JSONException {
@@ -45,8 +48,11 @@ public final class Info {
     comfortableBytes = json.getInt("comfortable_bytes");
     splitSentences = json.getBoolean("split_sentences");
     targetSpaces = json.getBoolean("target_spaces");
+    lowerCapitals = json.getBoolean("lower_capitals");
+    posteriorLinks = json.optBoolean("posterior_links");
     rules = new Rules(json);
-    glossary = new Glossary(json.has("glossary") ? json.getJSONObject("glossary") : new JSONObject());
+    glossary = new Glossary(Json.object(json, "glossary"));
+    memory = Json.object(json, "memory");
     placeholders = json.getString("placeholders");
   }
 

@@ -1,11 +1,9 @@
 package org.kerasnmt;
 
 import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.regex.Matcher;
 
 /** A line of the user's text in normal form: NFC, with ASCII white space collapsed and trimmed. */
 final class Line {
@@ -16,10 +14,10 @@ final class Line {
   final String text;
   final String indent;
   final String trailing;
-  final List<Cell> cells;
+  final List<Token> tokens;
   int[] origins; // for each char of text, and for its end, an offset in the user's text
   String reserved = ""; // characters that would spoil its markup if the model added them
-  private final BitSet sentenceEnds = new BitSet();
+  final BitSet sentenceEnds = new BitSet();
 
   Line(String whole, int start, int end, Info info) {
     this.info = info;
@@ -47,22 +45,18 @@ final class Line {
     }
     indent = typed.substring(0, first);
     trailing = typed.substring(last);
-    cells = read(info.rules);
+    tokens = new Lexer(this).read();
   }
 
-  /** Divides the line at its walls and between its sentences, into parts that suit the model. */
-  List<Part> parts() {
-    List<Part> parts = new ArrayList<>();
-    int begin = 0;
-    for (int at = 0; at < cells.size(); at++) {
-      boolean isWall = cells.get(at).kind == Cell.Kind.WALL;
-      if (isWall || sentenceEnds.get(cells.get(at).start)) {
-        Part.addAll(parts, this, begin, at, isWall);
-        begin = isWall ? at + 1 : at;
-      }
-    }
-    Part.addAll(parts, this, begin, cells.size(), false);
-    return parts;
+  String typed(Token token) {
+    return text.substring(token.start, token.end);
+  }
+
+  /** Whether a token is a run of symbols, and the given char beside it belongs to a word. */
+  boolean touches(Token token, int at) {
+    boolean isRun = token.kind == Token.Kind.STANDALONE && token.rule == null;
+    char next = isRun && 0 <= at && at < text.length() ? text.charAt(at) : ' ';
+    return next < '\u0e00' && Character.isLetter(next);
   }
 
   /** Where NFC changes a word's length, the offsets inside that word are approximate. */
@@ -80,55 +74,5 @@ final class Line {
       origins[at + i] = Math.min(from + i, to - 1);
     }
     origins[normal.length()] = to;
-  }
-
-  private List<Cell> read(Rules rules) {
-    Scan scan = new Scan(text, rules);
-    boolean isPlain = rules.plain.matcher(text).lookingAt();
-    if (rules.span != null) {
-      if (!isPlain) {
-        scan.takeMessages();
-      }
-      scan.takeSpans(info.glossary);
-    }
-    if (isPlain) {
-      return scan.cells();
-    }
-    if (rules.span != null) {
-      scan.takeEntities();
-    }
-    List<Rules.Mark> paired = new ArrayList<>();
-    for (Rules.Mark rule : rules.marks) {
-      if (scan.takeMarks(rule) && rule.close != null) {
-        paired.add(rule);
-      }
-    }
-    for (Rules.Mark rule : paired) {
-      scan.pair(rule);
-    }
-    List<Cell> found = scan.cells();
-    List<Cell> marks = new ArrayList<>();
-    for (Cell cell : found) {
-      if (cell.rule != null) {
-        marks.add(cell);
-        boolean isNew = cell.kind != Cell.Kind.TEXT && !reserved.contains(cell.rule.reserved);
-        reserved += isNew ? cell.rule.reserved : "";
-      }
-    }
-    scan.mask(marks, false);
-    if (info.splitSentences) {
-      findSentenceEnds(scan.view, rules);
-    }
-    return found;
-  }
-
-  private void findSentenceEnds(String view, Rules rules) {
-    BitSet wrong = new BitSet();
-    for (Matcher stop = rules.noEnd.matcher(view); stop.find(); ) {
-      wrong.set(stop.end());
-    }
-    for (Matcher stop = rules.sentenceEnd.matcher(view); stop.find(); ) {
-      sentenceEnds.set(stop.end(), !wrong.get(stop.start() + 1));
-    }
   }
 }

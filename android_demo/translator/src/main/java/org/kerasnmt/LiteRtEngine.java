@@ -89,6 +89,7 @@ final class LiteRtEngine implements Engine {
       attention.position(row * width);
       attention.get(best.attention[row]);
     }
+    best.missing = outputs.containsKey("missing") ? ints("missing", lengths[0]) : null;
     if (outputs.containsKey("confidence")) {
       best.confidence = data(outputs.get("confidence")).getFloat();
       best.pieceConfidences = new float[best.targetEnds.length];

@@ -1,18 +1,23 @@
 package org.kerasnmt;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
 
-/** A model's text rules, compiled. kerasnmt/text/rules.py says what each means. */
+/**
+ * The text rules for a model: this library's, with what the model was trained with. {@code
+ * kerasnmt/text/rules.py} says what each means. A pattern that does not apply never matches.
+ */
 final class Rules {
   static final class Mark {
-    Cell.Kind kind;
+    Token.Kind kind;
     Pattern pattern;
     Pattern close; // null unless it finds pairs
     String reserved;
@@ -22,56 +27,142 @@ final class Rules {
   static final class Case {
     Pattern when;
     Pattern word;
-    Pattern sharpS; // may be null
+    Pattern sharpS;
     String raise;
   }
 
-  final Pattern span; // null if the model protects nothing
+  final Pattern spans;
+  final Pattern ownPatterns;
   final Pattern plain;
   final Pattern inWord;
+  final Pattern word;
   final Pattern message;
   final Pattern entity;
-  final Pattern sentenceEnd;
-  final Pattern noEnd;
   final JSONObject entities;
   final List<Mark> marks = new ArrayList<>();
+
+  final Pattern sentenceEnd;
+  final Pattern noEnd;
+  final Pattern doubtfulEnd;
+
   final List<Case> cases = new ArrayList<>();
+  final List<String> acronyms;
+  final Pattern needsCapital;
+  final Pattern needsNoCapital;
+  final boolean dotlessI;
+  final boolean dottedI;
 
-  /** An export from before there were rules gets this library's own. */
+  final Pattern name;
+  final Pattern run;
+  final Pattern stop;
+  final Pattern usualRun;
+  final Pattern counted;
+  final List<String> symbols; // null if they were not counted
+
+  final Pattern numeric;
+  final Pattern number;
+  final Pattern wellFormed;
+  final Pattern identifier;
+  final Pattern amount;
+  final Pattern unconverted;
+  final Pattern quantityPiece;
+  final Pattern readNumber;
+  final Pattern times;
+  final boolean readsTimes;
+  final boolean targetMyriads;
+  final JSONObject numerals;
+  final JSONArray scales;
+  final String more;
+  final String separators; // empty if the source's need no change
+  final String targetSeparators;
+
   Rules(JSONObject info) throws JSONException {
-    JSONObject table = new JSONObject(DefaultRules.JSON);
-    JSONObject json = table.getJSONObject("");
-    String language = info.getString("source").toLowerCase(Locale.ROOT).split("[-_]", 2)[0];
-    layOver(json, table.optJSONObject(language));
-    if (!info.getBoolean("lower_capitals")) {
-      json.put("cases", new JSONArray());
-    }
-    JSONObject own = info.optJSONObject("rules");
-    layOver(json, own);
+    JSONObject table = new JSONObject(Text.join(Arrays.asList(RuleTable.JSON)));
+    JSONObject json = table.getJSONObject("general");
+    JSONObject trained = trained(info, json);
+    List<String> tags = Json.strings(trained, "languages");
+    String source = tags.isEmpty() ? languageTag(info.getString("source"), table) : tags.get(0);
+    String target = tags.isEmpty() ? languageTag(info.getString("target"), table) : tags.get(1);
+    layOver(json, table.getJSONObject("sources"), source);
+    layOver(json, table.getJSONObject("targets"), target);
 
-    boolean protects = !info.getString("placeholders").isEmpty();
-    JSONObject withSpans = own != null && own.length() > 0 ? info : json;
-    span = protects ? Pattern.compile(withSpans.getString("span_pattern")) : null;
     plain = pattern(json, "plain");
     inWord = pattern(json, "in_word");
+    word = pattern(json, "word");
     message = pattern(json, "message");
     entity = pattern(json, "entity");
+    entities = json.getJSONObject("entities");
+    boolean protects = !info.getString("placeholders").isEmpty();
+    addMarks(json, protects, trained.optBoolean("reads_brackets"));
+
     sentenceEnd = pattern(json, "sentence_end");
     noEnd = pattern(json, "no_end");
-    entities = json.getJSONObject("entities");
-    for (JSONObject one : list(json, "marks")) {
+    doubtfulEnd = pattern(json, "doubtful_end");
+
+    addCases(info.getBoolean("lower_capitals") ? json : trained);
+    acronyms = Json.strings(trained, "acronyms");
+    needsCapital = pattern(json, "needs_capital");
+    needsNoCapital = pattern(json, "needs_no_capital");
+    dotlessI = json.getBoolean("dotless_i");
+    dottedI = json.getBoolean("dotted_i");
+
+    name = pattern(json, "name");
+    run = pattern(json, "run");
+    stop = compile(info.getBoolean("split_sentences") ? json.getString("stop") : "");
+    usualRun = pattern(json, "usual_run");
+    counted = pattern(json, "counted");
+    symbols = trained.isNull("symbols") ? null : Json.strings(trained, "symbols");
+
+    targetMyriads = json.getBoolean("target_myriads");
+    if (json.getBoolean("myriads") == targetMyriads) {
+      json.put("amount", "").put("unconverted", "");
+    }
+    numeric = pattern(json, "numeric");
+    number = pattern(json, "number");
+    wellFormed = pattern(json, "well_formed");
+    identifier = pattern(json, "identifier");
+    amount = pattern(json, "amount");
+    unconverted = pattern(json, "unconverted");
+    quantityPiece = pattern(json, "quantity_piece");
+    readNumber = pattern(json, "read_number");
+    times = pattern(json, "times");
+    readsTimes = trained.optBoolean("reads_times");
+    numerals = json.getJSONObject("numerals");
+    scales = json.getJSONArray("scales");
+    more = json.getString("more");
+    String ours = separators(source, table);
+    String theirs = separators(target, table);
+    separators = theirs.isEmpty() || theirs.equals(ours) ? "" : ours;
+    targetSeparators = theirs.isEmpty() ? ".," : theirs;
+
+    ownPatterns = pattern(trained, "own_patterns");
+    boolean isSpaced = !ours.isEmpty() && Character.isSpaceChar(ours.charAt(1));
+    String spaced = isSpaced ? json.getString("spaced_number") : "";
+    String first = "";
+    for (String one : Arrays.asList(trained.optString("own_patterns"), json.getString("amount"), spaced)) {
+      first += one.isEmpty() ? "" : one + "|";
+    }
+    spans = compile(protects ? first + json.getString("spans") : "");
+  }
+
+  private void addMarks(JSONObject json, boolean protects, boolean readsBrackets)
+      throws JSONException {
+    for (JSONObject one : Json.objects(json, "marks")) {
       Mark mark = new Mark();
-      mark.kind = Cell.Kind.valueOf(one.getString("kind").toUpperCase(Locale.ROOT));
+      mark.kind = Token.Kind.valueOf(Text.upper(one.getString("kind")));
       mark.pattern = pattern(one, "pattern");
-      mark.close = pattern(one, "close");
-      mark.reserved = one.getString("reserved");
-      mark.soft = one.optBoolean("soft");
-      boolean isUnseen = mark.kind == Cell.Kind.SPACE || mark.kind == Cell.Kind.HIDDEN;
+      mark.close = one.has("close") ? pattern(one, "close") : null;
+      mark.soft = readsBrackets && one.optBoolean("prose");
+      mark.reserved = mark.soft ? "" : one.getString("reserved");
+      boolean isUnseen = mark.kind == Token.Kind.SPACE || mark.kind == Token.Kind.HIDDEN;
       if (protects || (isUnseen && mark.close == null)) {
         marks.add(mark);
       }
     }
-    for (JSONObject one : list(json, "cases")) {
+  }
+
+  private void addCases(JSONObject json) throws JSONException {
+    for (JSONObject one : Json.objects(json, "cases")) {
       Case rule = new Case();
       rule.when = pattern(one, "when");
       rule.word = pattern(one, "word");
@@ -81,54 +172,66 @@ final class Rules {
     }
   }
 
-  /** Lower case of equal length: "İ" alone would become two characters. */
-  static String lower(String text) {
-    return text.replace('İ', 'i').toLowerCase(Locale.ROOT);
-  }
-
-  static String upper(String text) {
-    return text.toUpperCase(Locale.ROOT);
-  }
-
-  /** The code points of a text, each as a string. */
-  static List<String> characters(String text) {
-    List<String> found = new ArrayList<>();
-    for (int at = 0, end; at < text.length(); at = end) {
-      end = text.offsetByCodePoints(at, 1);
-      found.add(text.substring(at, end));
+  /** Release 2 stored all its rules, in which what is the model's own must be found. */
+  private static JSONObject trained(JSONObject info, JSONObject general) throws JSONException {
+    JSONObject stored = Json.object(info, "rules");
+    if (!stored.has("marks")) {
+      return stored;
     }
-    return found;
-  }
-
-  static String join(List<String> texts) {
-    StringBuilder joined = new StringBuilder();
-    for (String text : texts) {
-      joined.append(text);
-    }
-    return joined.toString();
-  }
-
-  private static void layOver(JSONObject json, JSONObject over) throws JSONException {
-    if (over != null) {
-      for (Iterator<String> keys = over.keys(); keys.hasNext(); ) {
-        String key = keys.next();
-        json.put(key, over.get(key));
+    String spans = info.getString("span_pattern");
+    int end = Math.max(0, spans.lastIndexOf(general.getString("first_of_release_2")));
+    stored.put("own_patterns", spans.substring(0, end));
+    for (JSONObject rule : Json.objects(stored, "cases")) {
+      Matcher found = pattern(general, "acronyms_of_release_2").matcher(rule.getString("word"));
+      if (found.find()) {
+        stored.put("acronyms", new JSONArray(Arrays.asList(found.group(1).split("\\|"))));
       }
     }
+    for (JSONObject mark : Json.objects(stored, "marks")) {
+      stored.put("reads_brackets", stored.optBoolean("reads_brackets") || mark.optBoolean("soft"));
+    }
+    return stored;
   }
 
-  private static List<JSONObject> list(JSONObject json, String key) throws JSONException {
-    List<JSONObject> found = new ArrayList<>();
-    for (int at = 0; at < json.getJSONArray(key).length(); at++) {
-      found.add(json.getJSONArray(key).getJSONObject(at));
+  private static String languageTag(String label, JSONObject table) throws JSONException {
+    String[] subtags = label.toLowerCase(Locale.ROOT).split("[-_]", 3);
+    String code = table.getJSONObject("aliases").optString(subtags[0], subtags[0]);
+    return subtags.length > 1 ? code + "-" + subtags[1] : code;
+  }
+
+  private static String code(String tag) {
+    return tag.split("-", 2)[0];
+  }
+
+  private static String separators(String tag, JSONObject table) throws JSONException {
+    JSONObject languages = table.getJSONObject("separators");
+    for (String wanted : Arrays.asList(tag, code(tag))) {
+      for (Iterator<String> keys = languages.keys(); keys.hasNext(); ) {
+        String key = keys.next();
+        if (Arrays.asList(languages.getString(key).split(" ")).contains(wanted)) {
+          return key;
+        }
+      }
     }
-    return found;
+    return "";
+  }
+
+  private static void layOver(JSONObject json, JSONObject languages, String tag)
+      throws JSONException {
+    JSONObject over = Json.object(languages, languages.has(tag) ? tag : code(tag));
+    for (Iterator<String> keys = over.keys(); keys.hasNext(); ) {
+      String key = keys.next();
+      json.put(key, over.get(key));
+    }
   }
 
   private static Pattern pattern(JSONObject json, String key) {
+    return compile(json.optString(key));
+  }
+
+  private static Pattern compile(String source) {
     // The JVM looks behind by chars, not code points, unless a supplementary character follows in
     // the pattern. This branch adds one, and never matches, since no line has NUL.
-    String source = json.optString(key);
-    return source.isEmpty() ? null : Pattern.compile(source + "|\\x00\ud800\udc00");
+    return Pattern.compile((source.isEmpty() ? "" : source + "|") + "\\x00\ud800\udc00");
   }
 }

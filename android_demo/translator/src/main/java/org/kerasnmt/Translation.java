@@ -37,6 +37,18 @@ public final class Translation {
   /** The start and end, in {@code text}, of each word that the model is unsure of. */
   public final List<int[]> doubtful;
 
+  /**
+   * The start and end, in the string given to {@code translate}, of each word, number or symbol that
+   * nothing translates.
+   */
+  public final List<int[]> missing;
+
+  /** The text of each range in {@link #missing}. */
+  public final List<String> missingWords;
+
+  /** The brackets and symbols that the model wrote, and that the source lacks. */
+  public final List<String> added;
+
   final List<Alignment> alignments;
 
   Translation(Assembly from) {
@@ -56,6 +68,9 @@ public final class Translation {
     restored = Collections.unmodifiableList(from.restored);
     confidence = isKnown ? Float.valueOf(least) : null;
     doubtful = Collections.unmodifiableList(from.doubtful());
+    missing = Collections.unmodifiableList(from.missing);
+    missingWords = Collections.unmodifiableList(from.missingWords);
+    added = Collections.unmodifiableList(from.added);
     alignments = from.alignments;
   }
 

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.kerasnmt.Retries.Call;
 
 /**
  * Translates any text with a .tflite file that kerasnmt exported.
@@ -29,8 +30,6 @@ import java.util.Set;
  * it; their calls take turns.
  */
 public final class Translator implements Closeable {
-  private static final int LEAST_WORDS_TO_RETRY = 4;
-
   public final Info info;
   final Engine engine;
   boolean closed;
@@ -99,15 +98,17 @@ public final class Translator implements Closeable {
     if (n < 1) {
       throw new IllegalArgumentException("n must be at least 1, not " + n);
     }
-    Map<Line, List<Choice>> lines = search(text);
-    List<Choice> changes = new ArrayList<>();
-    for (List<Choice> choices : lines.values()) {
-      for (Choice best : choices) {
-        if (info.nBest > 0 && best.hypothesis != null) {
-          List<Engine.Hypothesis> found = engine.nBest(best.part.modelInput());
+    Map<Line, List<Call>> lines = search(text);
+    List<Change> changes = new ArrayList<>();
+    for (List<Call> calls : lines.values()) {
+      for (Call call : calls) {
+        if (info.nBest > 0 && call.best != null) {
+          List<Engine.Hypothesis> found = engine.nBest(call.segment.text());
           for (int at = 1; at < found.size(); at++) {
-            changes.add(
-                new Choice(best.part, found.get(at), best.hypothesis.score - found.get(at).score));
+            Call other = new Call(call.segment, found.get(at));
+            if (other.holdsTerms()) {
+              changes.add(new Change(other, call.best.score - other.best.score));
+            }
           }
         }
       }
@@ -125,63 +126,45 @@ public final class Translator implements Closeable {
     return distinct;
   }
 
-  /** What a part becomes, and how much worse that scores than its best. */
-  private static final class Choice implements Comparable<Choice> {
-    final Part part;
-    final Engine.Hypothesis hypothesis; // null if the part is only copied
+  /** A runner-up for one segment, and how much worse it scores than the best. */
+  private static final class Change implements Comparable<Change> {
+    final Call call;
     final float cost;
 
-    Choice(Part part, Engine.Hypothesis hypothesis, float cost) {
-      this.part = part;
-      this.hypothesis = hypothesis;
+    Change(Call call, float cost) {
+      this.call = call;
       this.cost = cost;
     }
 
     @Override
-    public int compareTo(Choice other) {
+    public int compareTo(Change other) {
       return Float.compare(cost, other.cost);
     }
   }
 
-  private Map<Line, List<Choice>> search(String text) {
+  private Map<Line, List<Call>> search(String text) {
     if (closed) {
       throw new IllegalStateException("the translator is closed");
     }
-    Map<Line, List<Choice>> lines = new LinkedHashMap<>();
+    Map<Line, List<Call>> lines = new LinkedHashMap<>();
     for (int start = 0, end; start <= text.length(); start = end + 1) {
       end = text.indexOf('\n', start);
       end = end < 0 ? text.length() : end;
       Line line = new Line(text, start, end, info);
-      lines.put(line, new ArrayList<Choice>());
-      search(line.parts(), lines.get(line));
+      lines.put(line, new ArrayList<Call>());
+      for (Segment segment : Segment.split(line)) {
+        lines.get(line).addAll(Retries.translate(engine, segment));
+      }
     }
     return lines;
   }
 
-  /** What proves too long is halved and tried again. */
-  private void search(List<Part> parts, List<Choice> found) {
-    for (Part part : parts) {
-      Engine.Hypothesis best = part.needsModel() ? engine.translate(part.modelInput()) : null;
-      boolean cutShort = best != null && best.status == Translation.Status.SOURCE_TOO_LONG;
-      boolean looped =
-          best != null
-              && best.status == Translation.Status.OUTPUT_LIMIT
-              && part.modelInput().split(" ", -1).length >= LEAST_WORDS_TO_RETRY;
-      if ((cutShort || looped) && info.splitSentences && part.chars.size() > 1) {
-        search(part.halves(), found);
-      } else {
-        found.add(new Choice(part, best, 0));
-      }
-    }
-  }
-
-  private Translation assemble(Map<Line, List<Choice>> lines, float minConfidence, Choice change) {
+  private Translation assemble(Map<Line, List<Call>> lines, float minConfidence, Change change) {
     Assembly result = new Assembly(info, minConfidence);
-    for (Map.Entry<Line, List<Choice>> line : lines.entrySet()) {
+    for (Map.Entry<Line, List<Call>> line : lines.entrySet()) {
       result.startLine(line.getKey());
-      for (Choice best : line.getValue()) {
-        boolean isChanged = change != null && change.part == best.part;
-        result.add(best.part, (isChanged ? change : best).hypothesis);
+      for (Call call : line.getValue()) {
+        result.add(change != null && change.call.segment == call.segment ? change.call : call);
       }
       result.endLine();
     }

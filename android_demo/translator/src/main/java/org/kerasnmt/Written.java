@@ -6,11 +6,11 @@ final class Written {
 
   String text;
   final int origin; // which code point of the model's text; NOWHERE if this library added it
-  final Cell span; // null for a code point
+  final Token span; // null for a code point
   String before = "";
   String after = "";
 
-  Written(String text, int origin, Cell span) {
+  Written(String text, int origin, Token span) {
     this.text = text;
     this.origin = origin;
     this.span = span;
@@ -22,6 +22,10 @@ final class Written {
 
   boolean isOneOf(String characters) {
     return span == null && characters.contains(text);
+  }
+
+  boolean beginsWord() {
+    return span != null || (origin != NOWHERE && Text.startsAlphanumeric(text));
   }
 
   char first() {

@@ -1,0 +1,120 @@
+"""How languages write numbers. `numbers` rewrites a source's for the target by these."""
+
+from typing import Any
+
+from kerasnmt.text.mark_rules import END
+
+# The decimal and the group separator, from CLDR 49. A region is listed where it differs.
+SEPARATORS = {
+    ".,": "aa ab ak am an ar as bm bn bo ce co cu cy dv dz ee en es-419 es-br es-bz es-cu es-do "
+    "es-gt es-hn es-mx es-ni es-pa es-pe es-pr es-sv es-us fa fil fr-rw ga gd gn gu gv ha he hi "
+    "ig ii io iu ja ki km kn ko kw la lg mg mi ml mn mr ms mt my nd ne nv ny oc om or os pa pi qu "
+    "sa sd si sn so st sw ta te th ti tn ug ur vo wa yi yo yue za zh zu",
+    ",\u00a0": "af ba be bg br cs cv es-cr et ff fi fr-ca gl ht hu hy ie ka kk ky lt lv nb nn no "
+    "nr pl pt-ao pt-ch pt-cv pt-gq pt-gw pt-lu pt-mo pt-mz pt-pt pt-st pt-tl ru se sk sq ss sv "
+    "tg tk ts tt uk uz ve",
+    ",.": "az bs ca da de el es eu fo fr-lu fy hr ia id is it jv kl ku lb ln lo lu mk ms-bn ms-id "
+    "nl ps pt qu-bo rn ro rw sc sg sl sr su sw-cd tr vi wo",
+    ",\u202f": "eo fr rm",
+    ".'": "de-ch de-li it-ch",
+    ",'": "fr-ch",
+    ".\u00a0": "to xh",
+}
+# Languages that count in ten thousands, with their words for 10^4, 10^8 and 10^12.
+_MYRIADS = {"zh": "万 亿 万亿", "ja": "万 億 兆"}
+_MYRIADS |= dict.fromkeys(("yue", "zh-hant", "zh-hk", "zh-tw"), "萬 億 萬億")
+LANGUAGES = ("en", *_MYRIADS)
+
+CURRENCY = "[\\$£¥\u20a0-\u20bf]"
+_START = r"(?<![0-9０-９A-Za-z.:/_])(?<![0-9],)"
+# A span that is a number, and not a name or an address that begins with digits.
+NUMERIC = rf"^[−+±\-]?(?:{CURRENCY} ?)?[0-9０-９](?![^@]*@|[^A-Za-z]*\.[A-Za-z])"
+NUMBER = rf"{_START}[0-9]+(?:[.,' \u00a0\u2009\u202f][0-9]+){{1,16}}(?![.,:/]?[0-9])"
+# With "g" for the group separator and "d" for the decimal one.
+WELL_FORMED = rf"^(?:[1-9][0-9]{{0,2}}(?:g[0-9]{{2,3}}){{0,6}}g[0-9]{{3}}|[0-9]+)(?:d[0-9]+)?{END}"
+# What may be a version or an address. "3.11" is a number only before a word that counts.
+_BYTE = "(?:25[0-5]|2[0-4][0-9]|1?[0-9]{1,2})"
+_POINT = r"[0-9]+\.(?![0-9]{3}(?![0-9]))[0-9]+"
+IDENTIFIER = (
+    rf"(?<![0-9])(?:(?<=[Vv]ersion )[0-9]+\.[0-9]+|{_BYTE}(?:\.{_BYTE}){{3}}(?![0-9])"
+    r"|[0-9][0-9.,]{0,30}(?=\.[a-z])"
+    rf"|(?<=\p{{Lu}}\p{{L}}{{0,20}} ){_POINT}(?![0-9]| [mb]illion)|{_POINT}(?:[–\-]{_POINT})?"
+    r"(?![0-9]| (?:\p{Ll}{3,20}s|percent|per|(?:m|b|tr)illion|feet)(?!\p{L})))"
+)
+
+_DIGITS = "一二三四五六七八九"
+NUMERALS: dict[str, int] = {
+    **{digit: value for value, digit in enumerate(_DIGITS, 1)},
+    **{"零": 0, "两": 2, "兩": 2, "十": 10, "百": 100, "千": 1000},
+    **{"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8},
+    **{"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12},
+}
+_ARABIC = r"(?:[0-9]{1,3},[0-9]{3}|[0-9０-９]{1,6})(?:[.．][0-9０-９]{1,3})?"
+_HAN = f"[{_DIGITS}两兩]"
+# 千克 is a kilogram, and 百分 per cent.
+_LARGE = "(?:百(?!分)|千(?![克米瓦卡])|[万萬亿億])"
+_UNITS = f"(?:[多余餘]?{_LARGE}){{1,3}}"
+# In 三百一天, "300 a day", the last digit is no part of the number.
+_LAST = (
+    f"(?:零?{_HAN}?十[{_DIGITS}]?|零[{_DIGITS}]|[{_DIGITS[1:]}]|一(?![\u4e00-\u9fff])"
+    "|[0-9]{1,4}(?![0-9]))?"
+)
+_SMALL = f"{_HAN}?十{_HAN}?|{_HAN}"
+_CHINESE = (
+    f"(?<![{_DIGITS}两兩十百千万萬亿億几幾数數第点點])(?:{_ARABIC} ?|{_SMALL}){_UNITS}"
+    f"(?:零?(?:{_ARABIC}|{_SMALL}){_UNITS}){{0,6}}{_LAST}"
+    f"(?![{_DIGITS[1:]}十万萬亿億几幾点點0-9])"
+)
+_ENGLISH = f"(?<![0-9] and )(?<![0-9] or ){_ARABIC} (?:thousand|(?:m|b|tr)illion)(?![A-Za-z])"
+QUANTITY_PIECE = "[0-9][0-9.,]*|[a-z]+|[^ ]"
+
+# Clock times and dates. A model must read their digits, since 5月1号 is "May 1", 7点半 is "7:30",
+# and "8 p.m." is "20 h".
+_TIME_START = r"(?<![A-Za-z0-9.,:/\-])"
+_CHINESE_TIME = (
+    _TIME_START + r"(?:(?:1[0-2]|0?[1-9]) ?月(?: ?[0-3]?[0-9] ?[日号號])?"
+    r"|[0-2]?[0-9] ?[点點](?: ?[0-5]?[0-9](?![0-9]))?)"
+)
+_ENGLISH_TIME = (
+    _TIME_START + r"[01]?[0-9](?:[:.][0-5][0-9])? ?"
+    r"(?:[ap]\.m\.?|[AP]\.M\.?|[ap]m|[AP]M)(?![A-Za-z0-9])"
+)
+TIMES = f"{_CHINESE_TIME}|{_ENGLISH_TIME}"
+# The numbers that a model reads and must write again. Months and quarters of an hour become words.
+READ_NUMBER = (
+    r"(?<![0-9])(?!(?<=[:.点點])(?:00|15|30|45))[0-9]{1,4}(?![0-9]| ?月)"
+    f"|(?<![{_DIGITS}十百千万萬几幾点點])(?:[{_DIGITS[1:]}]十[{_DIGITS}]?|十[{_DIGITS}])"
+    f"(?![{_DIGITS}月百千万萬亿億几幾])"
+)
+
+
+def source_rules(language: str) -> dict[str, Any]:
+    """An `amount` has a currency, the start of a range, and a number with a word such as 万.
+
+    What is `unconverted` is a number before a word that changes its value, where the model sees
+    only a placeholder.
+    """
+    is_myriad = language in _MYRIADS
+    quantity = _CHINESE if is_myriad else _ENGLISH if language == "en" else ""
+    first = r"(?:([0-9]{1,3}(?:\.[0-9]{1,3})?)(?:[\-–~～到至]| to ))?"
+    scale = f"[多余餘]?{_LARGE}|月|[点點]半" if is_myriad else "[MmBb]illi[oa][a-z]*"
+    return {
+        "myriads": is_myriad,
+        "amount": quantity and rf"{_START}(?<![0-9][\-–])({CURRENCY}?){first}({quantity})",
+        "unconverted": rf"[\ue000-\ue00f] ?(?:{scale})",
+        "times": _CHINESE_TIME if is_myriad else _ENGLISH_TIME if language == "en" else "",
+    }
+
+
+def target_rules(language: str) -> dict[str, Any]:
+    """`scales` are powers of ten with their words, and `more` is how to write 300多万."""
+    scales: list[tuple[int, str]] = []
+    if language in _MYRIADS:
+        scales = list(zip((4, 8, 12), _MYRIADS[language].split(), strict=True))
+    elif language == "en":
+        scales = [(6, " million"), (9, " billion"), (12, " trillion")]
+    return {
+        "target_myriads": language in _MYRIADS,
+        "scales": [list(scale) for scale in reversed(scales)],
+        "more": "over #" if language == "en" else "#+",
+    }
