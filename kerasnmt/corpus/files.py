@@ -102,7 +102,7 @@ class File:
         text = self.read().decode(encoding, "kerasnmt.mark")
         if (at := text.find(_BAD_BYTE)) >= 0:
             raise self._not_text(text.count("\n", 0, at) + 1, encoding, advice)
-        return re.sub("(?m)^\ufeff", "", text).replace("\r\n", "\n")
+        return re.sub("(?m)^\ufeff", "", re.sub("\r\n?", "\n", text))
 
     def elements(self, *names: str) -> Iterator[xml.Element]:
         """Its XML elements of these names, one at a time."""

@@ -138,7 +138,9 @@ def _find_notes(group: Member) -> None:
     plain = sum(bool(key) and rest <= _NOTES for key, rest in zip(keys, others, strict=True))
     for child, key, rest in zip(children, keys, others, strict=True):
         is_likely = 2 * plain >= len(children) and not rest & {"title", "label", "button"}
-        if key == "defaultMessage" or (key and (is_likely or rest & _SURE_NOTES)):
+        if "defaultMessage" in child.members:
+            child.text_key = "defaultMessage"
+        elif key and (is_likely or rest & _SURE_NOTES):
             child.text_key = key
         else:
             _find_notes(child)

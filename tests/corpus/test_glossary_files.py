@@ -136,6 +136,7 @@ def test_the_preferred_term_wins_wherever_it_stands(tmp_path, note):
     assert terms_in(tmp_path, "terms.tbx", content) == {"Hund": "hound", "Köter": "hound"}
 
 
-def test_a_quoted_tab_does_not_make_a_csv_file_tsv(write):
-    path = write("terms.csv", 'de,en\nHund,dog\nMaus,"a\tmouse"\n')
+@pytest.mark.parametrize("cell", ['"a\tmouse"', "a\tmouse"])
+def test_a_tab_in_a_cell_does_not_make_a_csv_file_tsv(write, cell):
+    path = write("terms.csv", f"de,en\nHund,dog\nMaus,{cell}\n")
     assert read_terms(path, INFO) == {"Hund": "dog", "Maus": "a mouse"}

@@ -39,10 +39,10 @@ def read_delimited(file: File, request: Request) -> Iterator[Unit]:
 
 def _separator(file: File, head: list[str], request: Request) -> str:
     """The separator that reveals a header, or else gives the most regular rows."""
-    # In a CSV file, a tab inside quotation marks is part of a cell.
-    bare = (re.sub('"[^"]*"', "", line) for line in head) if file.suffix == ".csv" else head
-    tabbed = sum("\t" in line for line in bare)
-    if 2 * tabbed > len(head) or (tabbed and request.terms):
+    tabbed = sum("\t" in line for line in head)
+    # A glossary's names need no separator, so few tabs will do, unless they are in CSV's cells.
+    rivals = sum("," in line or ";" in line for line in head) if file.suffix == ".csv" else 0
+    if tabbed >= rivals and (2 * tabbed > len(head) or (tabbed and request.terms)):
         return "\t"
     merits = {}
     for separator in "\t;,|":

@@ -157,6 +157,7 @@ msgstr ""
 def test_po(read, caplog):
     pairs = [('a "good" dog', "ein guter Hund"), ("cat", "Katze"), ("cats", "Katzen")]
     assert read("a.po", "\ufeff" + PO.replace("\n", "\r\n")) == pairs
+    assert read("a.po", PO.replace("\n", "\r")) == pairs
     assert read("a.po", PO, "de", "en") == [pair[::-1] for pair in pairs]
     for count in "untranslated: 1", "awaiting review: 1", "obsolete: 1", "line 16: 'cow'":
         assert count in caplog.text
