@@ -1,7 +1,7 @@
 """Does ten times the input take at most 15 times as long, for every format of `translate --file`?
 
 A model that changes the case of its input stands in for a real one, whose time would hide that of
-the formats. Times are the processor's, and the best of three. A refusal counts as an answer.
+the formats. Times are the processor's, and the best of two. A refusal counts as an answer.
 
     python benchmarks/file_scaling.py [--size 300] [CASE...]
 """
@@ -111,7 +111,7 @@ def main():
     runs += [(name, True) for name, _ in runs if name in ("entries.po", "units.xlf", "strings.xml")]
     for name, exists in runs:
         small, large = (
-            min(seconds(translator, name, CASES[name](size), exists) for _ in range(3))
+            min(seconds(translator, name, CASES[name](size), exists) for _ in range(2))
             for size in (arguments.size, 10 * arguments.size)
         )
         worst = max(worst, large / small)
