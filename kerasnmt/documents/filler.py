@@ -146,7 +146,8 @@ class Filler:
         if not reason:
             is_unsure = least is not None and least < (self.translator.info.doubtful_sentence or 0)
             state: State = "reused" if all(remembered) else "translated"
-            outcome = replace(outcome, state=state, text=text, doubtful=is_unsure or bool(missing))
+            is_changed = any(one.missing or one.added for one in used)
+            outcome = replace(outcome, state=state, text=text, doubtful=is_unsure or is_changed)
         self.report.entries.append(outcome)
         return None if reason else Filled(phrases, reused=all(remembered))
 

@@ -17,7 +17,7 @@ class Outcome:
             if the entry was left, and `reason` then says why.
         confidence: The least of its sentences'; None if it was reused or the model gives none.
         missing: The source's words that nothing translated.
-        doubtful: Whether it was written though a word is missing or its confidence is low.
+        doubtful: Whether it was written with a missing word, an added symbol or a low confidence.
     """
 
     file: Path

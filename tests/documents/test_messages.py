@@ -3,6 +3,7 @@ import json
 import pytest
 
 from kerasnmt import InputError
+from kerasnmt.documents.syntax import changed_symbol
 
 
 def test_only_the_strings_change(run):
@@ -151,10 +152,11 @@ def test_an_apostrophe_is_doubled_where_the_source_doubles_its_own(run):
     assert json.loads(text)["a"] == "C''est l''ami {0}"
 
 
-@pytest.mark.parametrize("source", ["a ^ dog", "a dog = a cat", "$ for a dog"])
-def test_an_entry_that_would_lose_a_symbol_is_left(run, source):
-    assert run("en.json", json.dumps({"a": source}), lambda _: "ein Hund") == "{}"
-    assert "dropped a" in run.report.entries[0].reason
+@pytest.mark.parametrize("symbol", "^=$@|")
+def test_an_entry_that_would_gain_or_lose_a_symbol_is_left(run, symbol):
+    assert run("en.json", '{"a": "a dog"}', lambda _: f"ein {symbol} Hund") == "{}"
+    assert f"added a {symbol}" in run.report.entries[0].reason
+    assert f"dropped a {symbol}" in changed_symbol(f"a {symbol} dog", "ein Hund")
 
 
 def test_plurals_inside_one_another_have_a_limit(run):
