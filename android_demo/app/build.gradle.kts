@@ -20,6 +20,13 @@ android {
         targetCompatibility = JavaVersion.VERSION_11
     }
 
+    // build.sh gives a folder of its own, and so leaves src/main/assets as it is.
+    providers.gradleProperty("models").orNull?.let {
+        val folders = sourceSets.getByName("main").assets.directories
+        folders.clear()
+        folders.add(it)
+    }
+
     // Only an asset that is stored uncompressed can be mapped.
     androidResources {
         noCompress += "tflite"

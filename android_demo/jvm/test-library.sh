@@ -10,9 +10,9 @@ shift
 tests=("${@/#/org.kerasnmt.}")
 (($#)) || mapfile -t tests < <(tests_of org.kerasnmt)
 fetch_tools
-path=$(test_path)
-compile "$BUILD/library-tests" "$path" \
-  "$DEMO/translator/src/main/java" "$DEMO"/jvm/test/org/kerasnmt/*.java
+path=$(library_classes)
+path=$path:$(test_path)
+compile "$BUILD/library-tests" "$path" "$DEMO"/jvm/test/org/kerasnmt/*.java
 need libicu-dev:/usr/include/unicode/uregex.h
 gcc "$DEMO/jvm/icu-matches.c" -licui18n -licuuc -o "$BUILD/library-tests/icu-matches"
 android_java -cp "$BUILD/library-tests:$path" -Dmodel="$model" \

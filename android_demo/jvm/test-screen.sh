@@ -28,9 +28,7 @@ android_merged_manifest=$BUILD/apk/AndroidManifest.xml
 android_custom_package=org.kerasnmt.demo
 END
 
-# The run is too short for the optimising compiler to repay its work.
-android_java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
-  -cp "$work/classes:$path" -Dmodel="$model" -Dscreenshots="$BUILD/screenshots" \
+android_java -cp "$work/classes:$path" -Dmodel="$model" -Dscreenshots="$BUILD/screenshots" \
   -Dvectors="$DEMO/../tests/vectors/host.json" -Djava.util.logging.config.file=/dev/null \
   -Drobolectric.offline=true -Drobolectric.dependency.dir="$TOOLS/tests" \
   --add-opens={java.base/java.io,java.base/jdk.internal.access}=ALL-UNNAMED \

@@ -11,6 +11,9 @@ TOOLS=$BUILD/tools-$TFLITE-$(cat "$DEMO"/jvm/{pom.xml,bionic.c,toolchain.sh} | c
 RUNTIME=$TOOLS/tensorflow-lite/classes.jar:$TOOLS/tensorflow-lite-api/classes.jar
 ANDROID=$TOOLS/jars/android-all.jar
 FRAMEWORK=/usr/share/android-framework-res/framework-res.apk
+LITERT=$(sed -n 's/.*litert:litert:\(.*\)".*/\1/p' "$DEMO/translator/build.gradle.kts")
+# These JVMs end too soon for the optimising compiler or a parallel collector to repay its work.
+SHORT_LIVED=(-XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
 
 fail() {
   echo "$*" >&2
@@ -24,6 +27,7 @@ need() {
     [[ -e ${pair#*:} ]] || command -v "${pair#*:}" >/dev/null || missing+=("${pair%%:*}")
   done
   ((${#missing[@]})) || return 0
+  command -v apt-get >/dev/null || fail "Install these first (Debian's names): ${missing[*]}"
   ((EUID == 0)) || root=(sudo)
   echo "Installing ${missing[*]}" >&2
   "${root[@]}" apt-get update -qq >&2
@@ -32,21 +36,28 @@ need() {
 }
 
 maven() {
-  mvn --batch-mode --quiet --file "$DEMO/jvm/pom.xml" -Druntime.version="$TFLITE" "$@" >&2
+  MAVEN_OPTS="${SHORT_LIVED[*]} ${MAVEN_OPTS:-}" mvn --batch-mode --quiet \
+    --file "${POM:-$DEMO/jvm/pom.xml}" -Druntime.version="$TFLITE" "$@" >&2
 }
 
-fetch_tools() {
-  [[ $(uname -sm) == "Linux x86_64" ]] && command -v apt-get >/dev/null ||
-    fail "Without the Android SDK, this needs Debian for x86-64. Set ANDROID_HOME to build with the SDK."
-  need default-jdk-headless:javac maven:mvn gcc:gcc libc6-dev:/usr/include/stdio.h unzip:unzip
+# What the sources compile against. This part works on any system.
+fetch_jars() {
+  need default-jdk-headless:javac maven:mvn unzip:unzip
   [[ -e $TOOLS/ready ]] && return
   echo "Fetching the runtime and Android's classes (200 MB, once)" >&2
   rm -rf "$BUILD/tools-$TFLITE"-*
   maven dependency:copy-dependencies -Dmdep.stripVersion -DoutputDirectory="$TOOLS/jars"
   unzip -q "$TOOLS/jars/tensorflow-lite.aar" -d "$TOOLS/tensorflow-lite"
   unzip -q "$TOOLS/jars/tensorflow-lite-api.aar" -d "$TOOLS/tensorflow-lite-api"
-  build_bionic
   touch "$TOOLS/ready"
+}
+
+fetch_tools() {
+  [[ $(uname -sm) == "Linux x86_64" ]] && command -v apt-get >/dev/null ||
+    fail "Without the Android SDK, this needs Debian for x86-64. Set ANDROID_HOME to build with the SDK."
+  need gcc:gcc libc6-dev:/usr/include/stdio.h
+  fetch_jars
+  [[ -e $TOOLS/native/liblog.so ]] || build_bionic
 }
 
 # Prints the class path of the tests, fetching JUnit and Robolectric the first time.
@@ -68,7 +79,7 @@ tests_of() {
 # Makes a libc.so that has each symbol the runtime imports: from bionic.c, or else a jump to glibc.
 build_bionic() {
   local name symbol native=$TOOLS/native
-  mkdir "$native"
+  mkdir -p "$native"
   cp "$TOOLS/tensorflow-lite/jni/x86_64/libtensorflowlite_jni.so" "$native"
   for symbol in $(nm -Du "$native/libtensorflowlite_jni.so" | grep -oE '\w+@LIBC(_O)?$'); do
     name=${symbol%@*}
@@ -79,7 +90,7 @@ build_bionic() {
   echo 'LIBC {}; LIBC_O {};' >"$native/versions"
   gcc -O2 -shared -fPIC "$native/imports.c" -Wl,--version-script="$native/versions",-z,defs -lm \
     -o "$native/libc.so"
-  for name in m dl log; do ln -s libc.so "$native/lib$name.so"; done
+  for name in m dl log; do ln -sf libc.so "$native/lib$name.so"; done
 }
 
 # compile OUT CLASS_PATH SOURCE_FOLDER_OR_FILE...
@@ -90,10 +101,28 @@ compile() {
   mkdir -p "$out"
   # Java 8 is the newest that dx reads.
   find "$@" -name '*.java' -exec \
-    javac -encoding UTF-8 --release 8 -proc:none -nowarn -cp "$path" -d "$out" {} +
+    javac "${SHORT_LIVED[@]/#/-J}" -encoding UTF-8 --release 8 -proc:none -nowarn \
+    -cp "$path" -d "$out" {} +
+}
+
+# Prints the folder of some sources' classes, and compiles them only if they have changed:
+#   compiled CLASS_PATH SOURCE_FOLDER...
+compiled() {
+  local path=$1 out
+  shift
+  out=$TOOLS/classes-$({ echo "$path" && find "$@" -name '*.java' -exec cat {} +; } | cksum | tr ' ' -)
+  if [[ ! -d $out ]]; then
+    compile "$out.$$" "$path" "$@" >&2 || return
+    mv "$out.$$" "$out"
+  fi
+  echo "$out"
+}
+
+library_classes() {
+  compiled "$RUNTIME:$ANDROID" "${1:-$DEMO}/translator/src/main/java"
 }
 
 # Runs a JVM in which the Android runtime can load.
 android_java() {
-  LD_LIBRARY_PATH=$TOOLS/native java -Dfile.encoding=UTF-8 "$@"
+  LD_LIBRARY_PATH=$TOOLS/native java "${SHORT_LIVED[@]}" -Dfile.encoding=UTF-8 "$@"
 }

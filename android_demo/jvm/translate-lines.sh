@@ -10,11 +10,13 @@ source "$(dirname "$0")/toolchain.sh"
 
 (($#)) || fail "Usage: $0 MODEL.tflite [--time] < lines"
 fetch_tools
-work=$(mktemp -d) sources=$DEMO
-trap 'rm -rf "$work"' EXIT
+sources=$DEMO
 if [[ -n ${LIBRARY:-} ]]; then
-  git -C "$DEMO" archive "$LIBRARY" translator jvm/src | tar -xC "$work"
-  sources=$work
+  sources=$(mktemp -d)
+  trap 'rm -rf "$sources"' EXIT
+  git -C "$DEMO" archive "$LIBRARY" translator jvm/src | tar -xC "$sources"
 fi
-compile "$work/classes" "$RUNTIME:$ANDROID" "$sources/translator/src/main/java" "$sources/jvm/src"
-android_java -cp "$work/classes:$RUNTIME:$ANDROID" org.kerasnmt.TranslateLines "$@"
+path=$(library_classes "$sources"):$RUNTIME:$ANDROID
+path=$(compiled "$path" "$sources/jvm/src"):$path
+[[ ${2:-} != --time ]] || SHORT_LIVED=()
+android_java -cp "$path" org.kerasnmt.TranslateLines "$@"

@@ -68,6 +68,8 @@
 
         <TextView android:id="@+id/problem" style="@style/Note" android:textColor="@color/problem" />
 
+        <TextView android:id="@+id/missing" style="@style/Note" />
+
         <TextView android:id="@+id/doubts" style="@style/Note" />
 
         <TextView android:id="@+id/origin" style="@style/Note" />
@@ -78,11 +80,13 @@
             <Button android:id="@+id/copy" style="@style/Action" android:text="@string/copy" />
             <Button android:id="@+id/share" style="@style/Action" android:text="@string/share" />
             <Button android:id="@+id/replace" style="@style/Action" android:text="@string/replace" />
+            <Button android:id="@+id/swap" style="@style/Action" android:text="@string/swap" />
         </LinearLayout>
 
         <LinearLayout android:layout_width="match_parent" android:layout_height="wrap_content">
+            <Button android:id="@+id/languages" style="@style/Action" android:text="@string/languages" />
             <Button android:id="@+id/open" style="@style/Action" android:text="@string/open_model" />
-            <Button android:id="@+id/bundled" style="@style/Action" android:text="@string/bundled_model" />
+            <Button android:id="@+id/credits" style="@style/Action" android:text="@string/credits" />
         </LinearLayout>
     </LinearLayout>
 </ScrollView>

@@ -11,7 +11,15 @@
     <string name="share">Share</string>
     <string name="replace">Replace</string>
     <string name="open_model">Open a model…</string>
-    <string name="bundled_model">Use the built-in model</string>
+    <string name="languages">Languages…</string>
+    <string name="built_in_models">Built-in models</string>
+    <string name="direction">%1$s to %2$s</string>
+    <string name="swap">Swap</string>
+    <string name="credits">Credits</string>
+    <string name="about_model">About this model</string>
+    <string name="license">License: %1$s</string>
+    <string name="credited">Credits:\n%1$s</string>
+    <string name="scores">Scores:\n%1$s</string>
     <string name="timing">%1$.1f ms. Touch a word to see where it came from.</string>
     <string name="opening">Opening the model…</string>
     <string name="translating">Translating…</string>
@@ -20,7 +28,8 @@
         <item quantity="other">Translating: %1$,d sentences to go.</item>
     </plurals>
     <string name="guess">The model is guessing, so check this translation.</string>
-    <string name="doubtful_words">Doubtful: %1$s</string>
+    <string name="doubtful_words">Underlined words may be wrong: %1$s</string>
+    <string name="missing_words">Words marked in red may be missing from the translation: %1$s</string>
     <string name="origin">“%1$s” came from “%2$s”.</string>
     <string name="no_origin">The model does not say where “%1$s” came from.</string>
     <string name="incomplete">The model could not finish part of this text.</string>

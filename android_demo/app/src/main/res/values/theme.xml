@@ -4,6 +4,7 @@
     <color name="panel">#FFE9EEF6</color>
     <color name="accent">#FF1558B0</color>
     <color name="lit">#FFFFE082</color>
+    <color name="missing">#FFFFC4C0</color>
     <color name="problem">#FFB3261E</color>
 
     <style name="BaseTheme" parent="android:Theme.Material.Light.NoActionBar">

@@ -5,6 +5,7 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertSame;
 import static org.junit.Assert.assertTrue;
+import static org.robolectric.Shadows.shadowOf;
 
 import android.content.ClipData;
 import android.content.ClipboardManager;
@@ -107,7 +108,7 @@ public class EditingTest {
     screen.type("Ein Hund bellt.");
     Semaphore gate = new Semaphore(0);
     screen.activity().session.worker.execute(gate::acquireUninterruptibly);
-    screen.view(R.id.bundled).performClick();
+    screen.pick("English to French");
     String copied = screen.copy();
     screen.pass(200);
     String status = screen.text(R.id.timing);
@@ -190,7 +191,7 @@ public class EditingTest {
     screen.save("doubts");
     assertEquals(Arrays.asList("boxen", "Taxi"), screen.links(true));
     CharSequence note = screen.view(R.id.doubts).getText();
-    assertTrue(note.toString(), note.toString().matches(".*guessing.*Doubtful: boxen, Taxi"));
+    assertTrue(note.toString(), note.toString().matches(".*guessing.*Underlined words may be wrong: boxen, Taxi"));
     assertEquals(
         View.ACCESSIBILITY_LIVE_REGION_POLITE, screen.view(R.id.doubts).getAccessibilityLiveRegion());
     assertFalse(screen.view(R.id.target).createAccessibilityNodeInfo().isEditable());
@@ -200,6 +201,24 @@ public class EditingTest {
     screen.type("Ein Hund bellt.");
     assertEquals(Arrays.asList(), screen.links(true));
     assertEquals(View.GONE, screen.view(R.id.doubts).getVisibility());
+  }
+
+  @Test
+  public void missingWordsAreMarkedInTheSourceAsItWasTypedAndExplained() throws Exception {
+    screen.type("Über  3 Hunde\nla\u0308uft er   nicht heim");
+    screen.save("missing");
+    assertEquals(Arrays.asList("nicht"), screen.marked(R.id.source, AlignmentView.Missing.class));
+    assertTrue(screen.text(R.id.missing).matches(".*red may be missing.*: nicht"));
+    screen.type("Ein Hund bellt.");
+    assertEquals(Arrays.asList(), screen.marked(R.id.source, AlignmentView.Missing.class));
+    assertEquals(View.GONE, screen.view(R.id.missing).getVisibility());
+  }
+
+  @Test
+  public void theCardIsShownAsText() {
+    assertEquals(
+        "A parrot\n\nLicense: CC0\n\nCredits:\n<b>Tatoeba</b>\nOthers\n\nScores:\nBLEU: 39.5",
+        shadowOf(screen.dialogOf(R.id.credits)).getMessage().toString());
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.junit.Assert.assertEquals;
 import static org.robolectric.Shadows.shadowOf;
 
 import android.app.Activity;
+import android.app.AlertDialog;
 import android.content.ClipData;
 import android.content.ClipboardManager;
 import android.content.Intent;
@@ -26,11 +27,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.kerasnmt.Parrot;
 import org.robolectric.Robolectric;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.android.controller.ActivityController;
+import org.robolectric.shadows.ShadowAlertDialog;
 
 /** Works the screen as a user would. */
 final class Screen {
@@ -54,9 +57,13 @@ final class Screen {
   }
 
   List<String> lit(int id) {
+    return marked(id, AlignmentView.Light.class);
+  }
+
+  List<String> marked(int id, Class<?> kind) {
     Spanned text = (Spanned) view(id).getText();
     List<String> words = new ArrayList<>();
-    for (Object span : text.getSpans(0, text.length(), AlignmentView.Light.class)) {
+    for (Object span : text.getSpans(0, text.length(), kind)) {
       words.add(text.toString().substring(text.getSpanStart(span), text.getSpanEnd(span)));
     }
     return words;
@@ -140,6 +147,19 @@ final class Screen {
     settle();
   }
 
+  /** Presses a button, and returns the dialog that it opens. */
+  AlertDialog dialogOf(int button) {
+    assertEquals(View.VISIBLE, view(button).getVisibility());
+    view(button).performClick();
+    return ShadowAlertDialog.getLatestAlertDialog();
+  }
+
+  /** Picks a built-in model by its label, without waiting for it to open. */
+  void pick(String label) {
+    ShadowAlertDialog list = shadowOf(dialogOf(R.id.languages));
+    list.clickOnItem(Arrays.asList(list.getItems()).indexOf(label));
+  }
+
   void configure(String qualifiers) throws Exception {
     RuntimeEnvironment.setQualifiers(qualifiers);
     controller.configurationChange().visible();
@@ -156,9 +176,13 @@ final class Screen {
   }
 
   void save(String name) throws IOException {
+    save(draw(), name);
+  }
+
+  static void save(Bitmap picture, String name) throws IOException {
     File file = new File(System.getProperty("screenshots"), name + ".png");
     try (OutputStream out = new FileOutputStream(file)) {
-      draw().compress(Bitmap.CompressFormat.PNG, 100, out);
+      picture.compress(Bitmap.CompressFormat.PNG, 100, out);
     }
   }
 }

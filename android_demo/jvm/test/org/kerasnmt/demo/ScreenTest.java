@@ -208,10 +208,29 @@ public class ScreenTest {
 
     restart(new Intent());
     assertEquals("From " + other, screen.text(R.id.source_label));
-    screen.view(R.id.bundled).performClick();
+    screen.pick("English to French");
     screen.settle();
     assertEquals(bundled, screen.text(R.id.source_label));
-    assertEquals(View.GONE, screen.view(R.id.bundled).getVisibility());
+    restart(new Intent());
+    assertEquals(bundled, screen.text(R.id.source_label));
+  }
+
+  @Test
+  public void chineseSwapsDirectionAndTheChoiceOutlastsARestart() throws Exception {
+    assertEquals(View.GONE, screen.view(R.id.swap).getVisibility());
+    screen.pick("Chinese to English");
+    screen.type(SENTENCE);
+    assertEquals("From Chinese", screen.text(R.id.source_label));
+    assertEquals(View.GONE, screen.view(R.id.credits).getVisibility()); // this file has no card
+    String translation = screen.text(R.id.target);
+
+    assertEquals(View.VISIBLE, screen.view(R.id.swap).getVisibility());
+    screen.view(R.id.swap).performClick();
+    screen.settle();
+    assertEquals(translation, screen.text(R.id.source));
+    assertEquals("To Chinese", screen.text(R.id.target_label));
+    restart(new Intent());
+    assertEquals("To Chinese", screen.text(R.id.target_label));
   }
 
   @Test

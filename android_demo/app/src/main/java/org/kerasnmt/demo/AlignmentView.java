@@ -22,13 +22,14 @@ import org.kerasnmt.Translation;
 
 /**
  * Shows a translation whose doubtful words are underlined, and whose words, when touched, light the
- * source words that they came from.
+ * source words that they came from. It also marks the source words that are missing from it.
  */
 final class AlignmentView implements TargetPane.Listener {
   private final EditText source;
   private final TargetPane target;
   private final TextView caption;
   private final int color;
+  private final int missingColor;
   private Translation translation; // null unless it is that of the source's present text
   private boolean edited;
   private int[] linked; // the range whose words are links; null if there are none
@@ -38,6 +39,7 @@ final class AlignmentView implements TargetPane.Listener {
     this.target = new TargetPane(target, this);
     this.caption = caption;
     color = source.getContext().getColor(R.color.lit);
+    missingColor = source.getContext().getColor(R.color.missing);
     target.setMovementMethod(LinkMovementMethod.getInstance());
     target.setHighlightColor(Color.TRANSPARENT);
   }
@@ -51,6 +53,16 @@ final class AlignmentView implements TargetPane.Listener {
     // Later parts of a long text must not pull the pane away from its reader.
     target.setText(translation == null ? "" : translation.text, edited);
     edited = false;
+  }
+
+  /** Marks the missing words of the source field's present text, or none if given null. */
+  void markMissing(Translation translation) {
+    remove(source.getText(), Missing.class);
+    if (translation != null) {
+      for (int[] word : translation.missing) {
+        source.getText().setSpan(new Missing(), word[0], word[1], Spannable.SPAN_EXCLUSIVE_EXCLUSIVE);
+      }
+    }
   }
 
   /** Call when the source is edited: the old alignment's offsets no longer hold. */
@@ -161,6 +173,13 @@ final class AlignmentView implements TargetPane.Listener {
     @Override
     public void updateDrawState(TextPaint paint) {
       paint.bgColor = color;
+    }
+  }
+
+  final class Missing extends CharacterStyle implements UpdateAppearance, NoCopySpan {
+    @Override
+    public void updateDrawState(TextPaint paint) {
+      paint.bgColor = missingColor;
     }
   }
 }

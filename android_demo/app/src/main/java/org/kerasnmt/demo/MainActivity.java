@@ -1,12 +1,12 @@
 package org.kerasnmt.demo;
 
 import android.app.Activity;
+import android.app.Dialog;
 import android.content.ActivityNotFoundException;
 import android.content.ClipData;
 import android.content.ClipboardManager;
 import android.content.ComponentName;
 import android.content.Intent;
-import android.net.Uri;
 import android.os.Build;
 import android.os.Bundle;
 import android.os.Handler;
@@ -19,6 +19,7 @@ import android.widget.EditText;
 import android.widget.TextView;
 import android.widget.Toast;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.kerasnmt.Info;
@@ -26,10 +27,17 @@ import org.kerasnmt.Translation;
 
 /** The one screen: it hands each edit to the session, and shows the state that comes back. */
 public final class MainActivity extends Activity
-    implements Session.Listener, CandidateRow.Listener, TextWatcher, View.OnClickListener {
+    implements Session.Listener,
+        CandidateRow.Listener,
+        Dialogs.Listener,
+        TextWatcher,
+        View.OnClickListener {
   private static final int CHOOSE_MODEL = 1;
   private static final String DRAFT = "draft";
-  private static final int NAMED_DOUBTS = 5;
+  private static final int NAMED_WORDS = 5;
+  private static final int[] BUTTONS = {
+    R.id.copy, R.id.share, R.id.replace, R.id.swap, R.id.languages, R.id.open, R.id.credits
+  };
   // Most keys are answered sooner, and to look busy for each would flicker.
   private static final long BUSY_AFTER_MILLISECONDS = 150;
 
@@ -40,6 +48,8 @@ public final class MainActivity extends Activity
   private AlignmentView alignment;
   private CandidateRow candidates;
   private Session.State current; // null from an edit or a change of model until its first result
+  private Session.State latest;
+  private Dialog dialog;
 
   @Override
   protected void onCreate(Bundle saved) {
@@ -49,7 +59,7 @@ public final class MainActivity extends Activity
     target = findViewById(R.id.target);
     alignment = new AlignmentView(source, target, findViewById(R.id.origin));
     candidates = new CandidateRow(findViewById(R.id.candidates), this);
-    for (int id : new int[] {R.id.copy, R.id.share, R.id.replace, R.id.open, R.id.bundled}) {
+    for (int id : BUTTONS) {
       findViewById(id).setOnClickListener(this);
     }
     boolean readOnly = getIntent().getBooleanExtra(Intent.EXTRA_PROCESS_TEXT_READONLY, false);
@@ -102,6 +112,9 @@ public final class MainActivity extends Activity
   @Override
   protected void onDestroy() {
     super.onDestroy();
+    if (dialog != null) {
+      dialog.dismiss();
+    }
     busyTimer.removeCallbacksAndMessages(null);
     session.setListener(null);
     if (!isChangingConfigurations()) {
@@ -136,6 +149,7 @@ public final class MainActivity extends Activity
           @Override
           public void run() {
             candidates.hide();
+            setNote(R.id.missing, "");
             setNote(R.id.doubts, "");
             setNote(R.id.problem, "");
             setStatus(getString(activity), true);
@@ -146,16 +160,19 @@ public final class MainActivity extends Activity
 
   @Override
   public void show(Session.State state) {
-    current = state;
+    current = latest = state;
     busyTimer.removeCallbacksAndMessages(null);
     if (state.info != null) {
-      setText(R.id.source_label, getString(R.string.source_label, language(state.info.source)));
-      setText(R.id.target_label, getString(R.string.target_label, language(state.info.target)));
+      String from = Languages.name(state.info.source);
+      setText(R.id.source_label, getString(R.string.source_label, from));
+      setText(R.id.target_label, getString(R.string.target_label, Languages.name(state.info.target)));
       setLocale(source, state.info.source);
       setLocale(target, state.info.target);
     }
     setNote(R.id.problem, state.problem);
-    setVisible(R.id.bundled, state.chosenModel);
+    setVisible(R.id.languages, state.builtIn.size() > (state.current == null ? 0 : 1));
+    setVisible(R.id.swap, state.builtIn.contains(Languages.reverse(state.current)));
+    setVisible(R.id.credits, state.info != null && !Dialogs.card(this, state.info).isEmpty());
     candidates.show(state.translations, session.candidate);
     showTranslation(state);
   }
@@ -179,19 +196,26 @@ public final class MainActivity extends Activity
     } else {
       setStatus(target.length() > 0 ? getString(R.string.timing, state.milliseconds) : "", false);
     }
-    setNote(R.id.doubts, busy || shown == null ? "" : doubts(shown, state.info));
+    boolean isFinal = !busy && shown != null;
+    alignment.markMissing(isFinal ? shown : null);
+    setNote(R.id.missing, isFinal ? named(R.string.missing_words, session.text, shown.missing) : "");
+    setNote(R.id.doubts, isFinal ? doubts(shown, state.info) : "");
   }
 
-  /** Names the doubtful words, since a screen reader does not speak of underlines. */
   private String doubts(Translation translation, Info info) {
-    Set<String> words = new LinkedHashSet<>();
-    for (int[] range : translation.doubtful) {
-      String word = translation.text.substring(range[0], range[1]);
-      words.add(words.size() < NAMED_DOUBTS || words.contains(word) ? word : "…");
-    }
     boolean guess = translation.confidence != null && translation.confidence < info.doubtfulSentence;
-    String named = getString(R.string.doubtful_words, TextUtils.join(", ", words));
-    return ((guess ? getString(R.string.guess) : "") + " " + (words.isEmpty() ? "" : named)).trim();
+    String named = named(R.string.doubtful_words, translation.text, translation.doubtful);
+    return ((guess ? getString(R.string.guess) : "") + " " + named).trim();
+  }
+
+  /** Says what a mark means, and names its words, since a screen reader does not speak of marks. */
+  private String named(int meaning, String text, List<int[]> ranges) {
+    Set<String> words = new LinkedHashSet<>();
+    for (int[] range : ranges) {
+      String word = text.substring(range[0], range[1]);
+      words.add(words.size() < NAMED_WORDS || words.contains(word) ? word : "…");
+    }
+    return words.isEmpty() ? "" : getString(meaning, TextUtils.join(", ", words));
   }
 
   private void setStatus(String status, boolean busy) {
@@ -208,11 +232,34 @@ public final class MainActivity extends Activity
     int id = button.getId();
     if (id == R.id.open) {
       chooseModel();
-    } else if (id == R.id.bundled) {
-      useModel(null);
-    } else if (current != null && current.waiting == 0) {
+    } else if (id == R.id.languages) {
+      dialog = Dialogs.languages(this, latest.builtIn, latest.current, this);
+    } else if (id == R.id.credits) {
+      dialog = Dialogs.credits(this, latest.info);
+    } else if (id == R.id.swap) {
+      swap();
+    } else if (isFinished()) {
       handOver(id, target.getText().toString());
     }
+  }
+
+  private boolean isFinished() {
+    return current != null && current.waiting == 0;
+  }
+
+  /** Changes direction. A finished translation becomes the source. */
+  private void swap() {
+    String translation = isFinished() ? target.getText().toString() : "";
+    useBuiltIn(Languages.reverse(latest.current));
+    if (!translation.isEmpty()) {
+      source.setText(translation);
+    }
+  }
+
+  @Override
+  public void useBuiltIn(String name) {
+    expect(R.string.opening);
+    session.useBuiltIn(name);
   }
 
   private void handOver(int button, String text) {
@@ -244,13 +291,9 @@ public final class MainActivity extends Activity
   @Override
   protected void onActivityResult(int request, int result, Intent data) {
     if (request == CHOOSE_MODEL && result == RESULT_OK && data != null && data.getData() != null) {
-      useModel(data.getData());
+      expect(R.string.opening);
+      session.useDocument(data.getData());
     }
-  }
-
-  private void useModel(Uri document) {
-    expect(R.string.opening);
-    session.useModel(document);
   }
 
   private void chooseModel() {
@@ -262,16 +305,9 @@ public final class MainActivity extends Activity
     }
   }
 
-  /** A model's languages are any codes that its maker liked, so some have no name. */
-  private static String language(String code) {
-    Locale locale = Locale.forLanguageTag(code.replace('_', '-'));
-    boolean named = !locale.getDisplayLanguage().equalsIgnoreCase(locale.getLanguage());
-    return named ? locale.getDisplayName() : code;
-  }
-
   /** Chinese and Japanese draw some of the same characters differently. */
   private static void setLocale(TextView view, String code) {
-    Locale locale = Locale.forLanguageTag(code.replace('_', '-'));
+    Locale locale = Languages.locale(code);
     if (!locale.equals(view.getTextLocale())) { // setting it lays out the whole text again
       view.setTextLocale(locale);
     }

@@ -27,7 +27,8 @@ final class Session {
   /** All that the screen shows. */
   static final class State {
     Info info; // null while no model is open
-    boolean chosenModel;
+    List<String> builtIn = new ArrayList<>();
+    String current; // the built-in model in use, if one is
     // The translation, then any other candidates; empty if there is none.
     final List<Translation> translations = new ArrayList<>();
     int waiting; // sentences that are still to come
@@ -52,9 +53,11 @@ final class Session {
   int candidate; // which of the text's translations the user picked
   volatile long millisecondsBetweenResults = 200;
 
-  // Only the worker touches these two.
+  // Only the worker touches these.
   private Translator translator;
   private LiveTranslator live;
+  private List<String> builtIn;
+  private String current;
 
   Session(Context context) {
     this.context = context.getApplicationContext();
@@ -72,13 +75,22 @@ final class Session {
     this.listener = listener;
   }
 
-  /** Changes to the model in a document or, given null, to the bundled one. */
-  void useModel(Uri document) {
+  void useDocument(Uri document) {
     load(
         new Callable<Translator>() {
           @Override
           public Translator call() throws IOException {
-            return document == null ? store.forgetChoice() : store.choose(document);
+            return store.choose(document);
+          }
+        });
+  }
+
+  void useBuiltIn(String name) {
+    load(
+        new Callable<Translator>() {
+          @Override
+          public Translator call() throws IOException {
+            return store.pick(name);
           }
         });
   }
@@ -130,6 +142,8 @@ final class Session {
             } catch (Exception e) {
               report(context.getString(R.string.cannot_open, e.getMessage()));
             }
+            builtIn = store.builtIn();
+            current = store.current();
           }
         });
     candidate = 0;
@@ -147,7 +161,8 @@ final class Session {
   /** Translates some more of a text. */
   private State advance(String text) {
     State state = new State();
-    state.chosenModel = store.hasChoice();
+    state.builtIn = builtIn;
+    state.current = current;
     if (translator == null) {
       return state;
     }
