@@ -291,6 +291,22 @@ served("doubtful words are underlined, and a doubtful sentence gets a note", asy
   assert.ok(await page.getByText("Underlined words may be wrong").isVisible());
 });
 
+served("missing words are marked where they were typed, and named", async (page) => {
+  await translated(page, `${LONG.lines.slice(0, 2000)}\n\n  Er  la\u0308uft 🦓 nicht heim`);
+  assert.deepEqual(await page.locator("#marks mark").allTextContents(), ["nicht"]);
+  assert.match(await page.innerText("#missing"), /^Highlighted words may be missing.*: nicht$/);
+  const [field, marks] = await page.$$eval("#marks, #source", (both) =>
+    both.map((one) => ({ ...one.getBoundingClientRect().toJSON(), width: one.clientWidth, all: one.scrollHeight })),
+  );
+  assert.deepEqual(marks, field);
+  await page.$eval("#source", (source) => (source.scrollTop = 300));
+  await page.waitForFunction(() => document.getElementById("marks").scrollTop === 300);
+
+  await translated(page, SENTENCE);
+  assert.equal(await page.locator("#marks mark").count(), 0);
+  assert.ok(await page.isHidden("#missing"));
+});
+
 served(
   "a chosen candidate takes its line's place, and stays while another line is typed",
   async (page) => {

@@ -9,7 +9,7 @@ import { model, withInfo } from "./models.mjs";
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 const INFO = JSON.parse(read("../../../tests/fixtures/v1/saved_model/assets.extra/kerasnmt.json"));
 
-/** Stands in for `kerasnmt serve`. Its models write each word backwards, and doubt "Zebra". */
+/** Stands in for `kerasnmt serve`. Its models write words backwards, doubt "Zebra" and miss "nicht". */
 export const server = {};
 export const CARD = {
   description: "For <b>everyday</b> text",
@@ -28,6 +28,7 @@ function hypothesis(sentence) {
   return {
     ...{ text: backwards(sentence), score: -1, status: 0 },
     ...{ confidence: Math.min(...pieceConfidences), pieceConfidences },
+    missing: words.map((word) => +word.includes("nicht")),
     alignment: { weights, sourceEnds: ends, targetEnds: ends },
   };
 }
