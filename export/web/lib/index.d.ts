@@ -68,6 +68,8 @@ export interface Translation {
   doubtful: Range[];
   /** The numbers, URLs and placeholders that the model dropped, and that were put back. */
   restored: string[];
+  /** Brackets and symbols that the model wrote, and that the source lacks. */
+  added: string[];
   alignments: Alignment[];
 }
 

@@ -13,7 +13,7 @@ const NOTES = {
   2: "The translation reached the model’s limit, and may be cut short.",
   3: "The model could not read part of the text, which is left as it was.",
 };
-const EMPTY = { progress: 1, sentences: [], sources: [], statuses: [], restored: [], candidates: [] };
+const EMPTY = { progress: 1, sentences: [], sources: [], candidates: [] };
 
 const [source, target, marks, copy] = ["source", "target", "marks", "copy"].map($);
 const translation = new MarkedText(target, "u");
@@ -103,10 +103,11 @@ function listed(words) {
   return words.slice(0, MAX_LISTED).join(", ") + more;
 }
 
-function notes({ statuses, restored, confidence }) {
+function notes({ statuses = [], restored = [], added = [], confidence }) {
   return [
     ...statuses.map((status) => NOTES[status]),
     restored.length && `Left out by the model and put back: ${listed(restored)}`,
+    added.length && `Added by the model, and not in the source: ${listed(added)}`,
     (confidence ?? 1) < model.info.doubtful_sentence && "The model is unsure of this translation.",
   ].filter(Boolean);
 }

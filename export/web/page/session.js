@@ -180,6 +180,7 @@ function view(lines, entries, place, progress) {
     words: alignment?.weights[0]?.some(Boolean) && byWords(focus.entry.translation, alignment),
     statuses: [...new Set(done.map((one) => one.status))],
     restored: done.flatMap((one) => one.restored ?? []),
+    added: done.flatMap((one) => one.added ?? []),
     confidence: confidences.length ? confidences.reduce((a, b) => Math.min(a, b)) : null,
     milliseconds: entries.reduce((sum, entry) => sum + (entry?.took ?? 0), 0),
   };

@@ -307,6 +307,11 @@ served("missing words are marked where they were typed, and named", async (page)
   assert.ok(await page.isHidden("#missing"));
 });
 
+served("a bracket that the model made up is named", async (page) => {
+  await translated(page, "Eine Klammer da");
+  assert.match(await page.textContent("#notes"), /not in the source: \($/);
+});
+
 served(
   "a chosen candidate takes its line's place, and stays while another line is typed",
   async (page) => {

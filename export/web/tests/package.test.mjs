@@ -67,7 +67,7 @@ test("the types fit an app, and name every export and every field of a translati
   for (const name of Object.keys(library)) assert.match(types, RegExp(`^export \\w+ ${name}\\b`, "m"));
   const declared = types.match(/interface Translation {.*?\n}/s)[0].match(/(?<=^  )\w+(?=:)/gm);
   const fields = Object.keys(await library.translate(engine, LINES[0]));
-  assert.deepEqual(fields.filter((field) => !declared.includes(field)), []);
+  assert.deepEqual(declared.sort(), fields.sort());
 });
 
 async function visit(t, server) {

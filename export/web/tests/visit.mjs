@@ -26,7 +26,7 @@ function hypothesis(sentence) {
   const pieceConfidences = words.map((word) => (word.includes("Zebra") ? 0.2 : 0.9));
   const weights = words.map((_, row) => words.map((_, at) => +(at === row)));
   return {
-    ...{ text: backwards(sentence), score: -1, status: 0 },
+    ...{ text: backwards(sentence.replace("Klammer", "Klamme(")), score: -1, status: 0 },
     ...{ confidence: Math.min(...pieceConfidences), pieceConfidences },
     missing: words.map((word) => +word.includes("nicht")),
     alignment: { weights, sourceEnds: ends, targetEnds: ends },

@@ -30,6 +30,7 @@
     <string name="guess">The model is guessing, so check this translation.</string>
     <string name="doubtful_words">Underlined words may be wrong: %1$s</string>
     <string name="missing_words">Words marked in red may be missing from the translation: %1$s</string>
+    <string name="added">Added by the model, and not in the source: %1$s</string>
     <string name="origin">“%1$s” came from “%2$s”.</string>
     <string name="no_origin">The model does not say where “%1$s” came from.</string>
     <string name="incomplete">The model could not finish part of this text.</string>

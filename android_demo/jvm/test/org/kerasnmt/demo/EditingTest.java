@@ -51,10 +51,10 @@ public class EditingTest {
   }
 
   /** Lets the model translate some sentences, and waits until it is held up at the next. */
-  private void allow(int sentences) {
+  private void allow(int sentences) throws InterruptedException {
     model.permits.release(sentences);
     while (model.permits.availablePermits() > 0 || !model.permits.hasQueuedThreads()) {
-      Thread.yield();
+      Thread.sleep(2);
     }
   }
 
@@ -205,7 +205,7 @@ public class EditingTest {
 
   @Test
   public void missingWordsAreMarkedInTheSourceAsItWasTypedAndExplained() throws Exception {
-    screen.type("Über  3 Hunde\nla\u0308uft er   nicht heim");
+    screen.type("Über  3 Hunde\nla\u0308uft der Hund   nicht heim");
     screen.save("missing");
     assertEquals(Arrays.asList("nicht"), screen.marked(R.id.source, AlignmentView.Missing.class));
     assertTrue(screen.text(R.id.missing).matches(".*red may be missing.*: nicht"));

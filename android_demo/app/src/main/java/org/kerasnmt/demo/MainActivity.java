@@ -205,7 +205,11 @@ public final class MainActivity extends Activity
   private String doubts(Translation translation, Info info) {
     boolean guess = translation.confidence != null && translation.confidence < info.doubtfulSentence;
     String named = named(R.string.doubtful_words, translation.text, translation.doubtful);
-    return ((guess ? getString(R.string.guess) : "") + " " + named).trim();
+    String note = ((guess ? getString(R.string.guess) : "") + " " + named).trim();
+    if (!translation.added.isEmpty()) {
+      note += "\n" + getString(R.string.added, TextUtils.join(" ", new LinkedHashSet<>(translation.added)));
+    }
+    return note.trim();
   }
 
   /** Says what a mark means, and names its words, since a screen reader does not speak of marks. */
