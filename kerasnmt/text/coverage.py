@@ -2,9 +2,8 @@
 
 import collections
 import itertools
+import operator
 from typing import NamedTuple
-
-import numpy as np
 
 from kerasnmt.info import Status
 from kerasnmt.text import numbers
@@ -32,7 +31,8 @@ class Coverage(NamedTuple):
 def coverage(segment: Segment, reply: Reply) -> Coverage:
     text, found = segment.text, Coverage(set(), set(), [])
     if reply.text != text:
-        unread = _find_words(segment, reply, found)
+        has_numbers = bool(compiled(segment.line.rules["read_number"]).search(text))
+        unread = _find_words(segment, reply, has_numbers, found)
         if segment.line.info.placeholders:
             _find_symbols(segment, reply, found)
             _find_numbers(segment, reply, unread, found)
@@ -51,18 +51,20 @@ def ranges(segment: Segment, positions: set[int]) -> list[Range]:
     return found
 
 
-def _find_words(segment: Segment, reply: Reply, found: Coverage) -> set[int]:
+def _find_words(segment: Segment, reply: Reply, has_numbers: bool, found: Coverage) -> set[int]:
     """By what the model says, and by what it never looked at. Returns the second."""
     alignment, text, info = reply.alignment, segment.text, segment.line.info
     if alignment is None or not info.split_sentences:
         return set()
-    attention = alignment.weights.sum(axis=0)
-    is_low = (attention < _LEAST_ATTENTION) & attention.any()
-    flags = np.zeros_like(is_low) if reply.missing is None else reply.missing
-    if not (is_low.any() or flags.any()):
-        return set()
-    pieces = pieces_of(text, alignment.source_ends)
-    low, flagged = is_low[pieces].tolist(), flags[pieces].tolist()
+    attention, ends = alignment.weights.sum(axis=0).tolist(), alignment.source_ends.tolist()
+    is_low = [weight < _LEAST_ATTENTION for weight in attention] if any(attention) else []
+    flags = [] if reply.missing is None else reply.missing.tolist()
+    low_bytes = sum(itertools.compress(map(operator.sub, ends, [0, *ends]), is_low))
+    least_bytes = _BYTES_TO_RETRY if reply.missing is None else _BYTES_TO_REPORT
+    if low_bytes < least_bytes and not (any(flags) or has_numbers):
+        return set()  # as is usual
+    pieces = pieces_of(text, alignment.source_ends).tolist()
+    low, flagged = ([bool(marks and marks[at]) for at in pieces] for marks in (is_low, flags))
     words = [range(*word.span()) for word in compiled(segment.line.rules["word"]).finditer(text)]
     for word in words:
         if any(flagged[word.start : word.stop]):
@@ -84,6 +86,8 @@ def _find_words(segment: Segment, reply: Reply, found: Coverage) -> set[int]:
 
 def _find_symbols(segment: Segment, reply: Reply, found: Coverage) -> None:
     counted = compiled(segment.line.rules["counted"])
+    if not counted.search(segment.text + reply.text):
+        return
     written = collections.Counter(map(narrow, counted.findall(reply.text)))
     for symbol in counted.finditer(segment.text):
         written[narrow(symbol[0])] -= 1

@@ -39,9 +39,10 @@ class Lexer:
         # Of all spans, only these can be in a plain line.
         has_spans = not is_plain or rules["own_patterns"] or rules["amount"]
         found, times = self._spans(scan.view) if self.pattern and has_spans else ([], [])
-        scan.protect(self._glossary.apply(scan.view, found) if self._glossary else found)
+        found = self._glossary.apply(scan.view, found) if self._glossary else found
+        scan.protect(found)
         if is_plain:
-            return Line(line, scan.tokens(), self.info, rules)
+            return Line(line, scan.tokens(), self.info, rules, is_plain=not found)
 
         if self.pattern:
             scan.take_entities(rules)

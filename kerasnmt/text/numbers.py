@@ -21,7 +21,8 @@ class Numbers:
         if rules["own_patterns"] and compiled(rules["own_patterns"]).fullmatch(text):
             return text
         if rules["amount"] and (amount := compiled(rules["amount"]).fullmatch(narrow(text))):
-            return _amount(*amount.groups(""), rules)
+            currency, first, quantity = amount.groups("")
+            return _amount(currency, first, quantity, rules)
         if not compiled(rules["numeric"]).match(text):
             return text
         text = text if rules["target_myriads"] else narrow(text)

@@ -46,7 +46,7 @@ class Trained(NamedTuple):
     cases: Sequence[Rules] = ()  # for a model of single words, in place of the library's
 
 
-GENERAL = {
+GENERAL: Rules = {
     "plain": _PLAIN,
     "in_word": IN_WORD,
     "word": WORD,
@@ -106,7 +106,7 @@ def rules_of(info: Info) -> Rules:
     """All the rules for a model."""
     trained = _trained(info)
     source, target = trained.languages or map(language_tag, (info.source, info.target))
-    rules = GENERAL | source_rules(source) | target_rules(target)
+    rules: Rules = GENERAL | source_rules(source) | target_rules(target)
     rules |= trained._asdict() | {"cases": rules["cases"] if info.lower_capitals else trained.cases}
     for mark in rules["marks"]:
         if trained.reads_brackets and mark.get("prose"):

@@ -42,6 +42,7 @@ class Segment:
     spans: list[Token] = field(default_factory=list)
     marks: list[Token] = field(default_factory=list)  # that open or close
     accelerator: Token | None = None
+    stop: Token | None = None
     lowered: list[Lowered] = field(default_factory=list)
 
     @property
@@ -51,10 +52,6 @@ class Segment:
     @property
     def end(self) -> int:
         return self.stretch[-1].end
-
-    @property
-    def stop(self) -> Token | None:
-        return next((token for token in self.stretch[::-1] if token.kind == "stop"), None)
 
     @property
     def needs_model(self) -> bool:
@@ -68,6 +65,8 @@ def split(line: Line) -> list[Segment]:
     """Divide a line at its boundaries and between its sentences, to suit the model."""
     if line.text in line.info.memory:
         return [Segment(line, line.tokens, remembered=line.info.memory[line.text])]
+    if line.is_plain:
+        return _segments(line, line.tokens, False, False)
     found, begin = [], 0
     for at, token in enumerate(line.tokens):
         is_boundary = token.kind == "boundary"
@@ -153,6 +152,8 @@ def _segments(line: Line, tokens: Sequence[Token], follows: bool, continues: boo
 
 def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
     """Without the marks at the edges, except those whose partner is among the words."""
+    if tokens and tokens[0].kind in _CONTENT and tokens[-1].kind in _CONTENT:
+        return tokens
     content = [at for at, token in enumerate(tokens) if token.kind in _CONTENT]
     if not content:
         return ()
@@ -166,6 +167,10 @@ def _trimmed(tokens: Sequence[Token]) -> Sequence[Token]:
 
 def _strip(segment: Segment) -> None:
     """Set the marks aside. Every span has a placeholder of its own, counted from the left."""
+    if segment.line.is_plain:
+        segment.text = segment.line.text[segment.start : segment.end]
+        segment.tokens = list(segment.stretch)
+        return
     placeholders = segment.line.info.placeholders
     chars: list[str] = []
     previous = ""
@@ -180,7 +185,7 @@ def _strip(segment: Segment) -> None:
             char = ""
         elif kind == "stop":  # a question is still read as one
             known = (mark for mark in "?？!！" if is_learned(mark, segment.line.rules))
-            char = next((mark for mark in known if mark in token.text), "")
+            segment.stop, char = token, next((mark for mark in known if mark in token.text), "")
         elif token.partner and token.rule:
             if not (token.rule.get("soft") and segment.start <= token.partner.start < segment.end):
                 segment.marks.append(token)
@@ -192,8 +197,9 @@ def _strip(segment: Segment) -> None:
             segment.spans.append(token)
             before, after = segment.line.touches(token)  # the model reads and/or as three words
             char = " " * before + char + " " * after
-        chars += char
-        segment.tokens += [token] * len(char)
+        for one in char:
+            chars.append(one)
+            segment.tokens.append(token)
         previous = kind
     segment.text = "".join(chars).rstrip(" ")
     del segment.tokens[len(segment.text) :]

@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 
 from kerasnmt.text import symbol_rules
 from kerasnmt.text.rules import Rules, compiled
-from kerasnmt.text.tokens import Token
+from kerasnmt.text.tokens import Kind, Token
 
 # A model has learned a run that is in this share of its sources, and in at least this many.
 _LEAST_SHARE, _LEAST_COUNT = 0.001, 3
@@ -66,26 +66,30 @@ def carry(tokens: Sequence[Token], view: str, ends: Container[int], rules: Rules
 def _joined(
     tokens: Sequence[Token], carried: bytearray, stops: dict[int, int], view: str
 ) -> list[Token]:
-    joined: list[Token] = []
+    groups: list[list[Token]] = []
+    stop_end = 0
     for token in tokens:
-        start, last = token.start, joined[-1] if joined else None
-        if last and start < last.end:
-            last.text += token.text
-        elif start in stops:
-            joined.append(Token("stop", start, stops[start], token.text))
-        elif last and _is_joined(last, token, carried):
-            is_word = "\ufffa" in (view[start - 1], view[start]) or last.kind == "span"
-            kind = "span" if is_word else last.kind
-            joined[-1] = Token(kind, last.start, token.end, last.text + token.text)
-        elif carried[start]:
-            is_word = view[start] == "\ufffa"
-            joined.append(Token("span" if is_word else "standalone", start, token.end, token.text))
+        is_new_stop = token.start in stops
+        if token.start < stop_end or (
+            groups and not is_new_stop and _joins(groups[-1][-1], token, carried)
+        ):
+            groups[-1].append(token)
         else:
-            joined.append(token)
+            groups.append([token])
+        stop_end = stops.get(token.start, stop_end)
+    joined = []
+    for group in groups:
+        start, end = group[0].start, group[-1].end
+        if start in stops or carried[start] or len(group) > 1:
+            is_word = "\ufffa" in view[start:end]
+            kind: Kind = "stop" if start in stops else "span" if is_word else "standalone"
+            joined.append(Token(kind, start, end, "".join(token.text for token in group)))
+        else:
+            joined.append(group[0])
     return joined
 
 
-def _is_joined(left: Token, right: Token, carried: bytearray) -> bool:
+def _joins(left: Token, right: Token, carried: bytearray) -> bool:
     if carried[right.start]:
         return bool(carried[right.start - 1]) or left.kind == "span"
     return bool(carried[right.start - 1]) and right.kind in ("span", "standalone")

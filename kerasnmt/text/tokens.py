@@ -1,5 +1,7 @@
 """A line as the lexer leaves it: characters, spans and marks."""
 
+import functools
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -44,6 +46,7 @@ class Line:
     rules: Rules
     sentence_ends: frozenset[int] = frozenset()
     reserved: str = ""  # characters that would spoil its markup if the model added them
+    is_plain: bool = False  # one sentence of nothing but text and single spaces
 
     def typed(self, token: Token) -> str:
         return self.text[token.start : token.end]
@@ -61,7 +64,10 @@ class Line:
 
 def characters(text: str, start: int = 0) -> list[Token]:
     """A token for each character of a text that begins at `start` in its line."""
-    return [
-        Token("space" if char == " " else "text", at, at + 1, char)
-        for at, char in enumerate(text, start)
-    ]
+    return list(map(_character, text, itertools.count(start)))
+
+
+# A character's token never changes, so lines can share it, which is faster than making it.
+@functools.lru_cache(maxsize=1 << 14)
+def _character(char: str, at: int) -> Token:
+    return Token("space" if char == " " else "text", at, at + 1, char)

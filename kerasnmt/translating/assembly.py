@@ -10,6 +10,7 @@ from kerasnmt.text import coverage, restorer
 from kerasnmt.text.carrier import Carrier
 from kerasnmt.text.codes import Code
 from kerasnmt.text.offsets import Range, Side
+from kerasnmt.text.segments import Segment
 from kerasnmt.text.tokens import Line
 from kerasnmt.translating.retries import Call
 from kerasnmt.translating.translation import Trace, Translation
@@ -50,7 +51,7 @@ def assemble(source: Source, calls: Sequence[Call], least: float | None = None) 
             end = bisect.bisect_left(line.tokens, segment.start, key=lambda token: token.start)
             gap = restorer.between(line, line.tokens[begin:end], previous, finished.text)
             for best in calls[done].candidates[:1]:
-                seen = Side(segment.text, read, [(one.start, one.end) for one in segment.tokens])
+                seen = _seen(segment, read)
                 traces.append(
                     Trace(best, seen, Side(best.text, written + len(gap), finished.places))
                 )
@@ -84,6 +85,12 @@ def translation(source: str, text: str, traces: Sequence[Trace], info: Info) -> 
         _traces=traces,
         _doubtful_piece=info.doubtful_piece,
     )
+
+
+def _seen(segment: Segment, line_start: int) -> Side:
+    if segment.line.is_plain and len(segment.text) == len(segment.stretch):
+        return Side(segment.text, line_start + segment.start)
+    return Side(segment.text, line_start, [(one.start, one.end) for one in segment.tokens])
 
 
 def _margins(typed: str) -> tuple[str, str]:

@@ -40,7 +40,12 @@ export function assemble(lines, minConfidence) {
         const { weights, sourceEnds, targetEnds } = best.alignment;
         const places = segment.tokens.map(({ start, end }) => [points[start], points[end]]);
         const sourceRanges = pieceRanges(segment.chars, sourceEnds, places, read);
-        const targetRanges = pieceRanges([...best.text], targetEnds, finished.places ?? [], written);
+        const targetRanges = pieceRanges(
+          [...best.text],
+          targetEnds,
+          finished.places ?? [],
+          written,
+        );
         found.alignments.push({ weights, sourceRanges, targetRanges });
         targetRanges.forEach(([start, end], piece) => {
           const isUnsure = best.pieceConfidences?.[piece] < info.doubtful_piece;

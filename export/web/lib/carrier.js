@@ -93,7 +93,10 @@ function bareMarks({ segment, dropped }, start, end) {
     Math.max(text.length, partner.text.length) > 2;
   const bare = segment.marks.filter((mark) => start <= mark.end && mark.start <= end);
   dropped.push(...bare.filter((mark) => !matters(mark)));
-  return bare.filter(matters).map((mark) => mark.text).join("");
+  return bare
+    .filter(matters)
+    .map((mark) => mark.text)
+    .join("");
 }
 
 /** The run of free words that best translates a stretch of the line; or -1 twice. */
@@ -154,5 +157,7 @@ function placeAccelerator({ segment, written, words }) {
   }
   const letter = letters.find((token) => lower(token.text) === lower(wanted)) ?? letters[0];
   if (letter) letter.before += accelerator.text;
-  else (words.findLast(isWord) ?? written).at(-1).after += `(${accelerator.text}${wanted.toUpperCase()})`;
+  else
+    (words.findLast(isWord) ?? written).at(-1).after +=
+      `(${accelerator.text}${wanted.toUpperCase()})`;
 }

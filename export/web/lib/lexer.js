@@ -172,8 +172,9 @@ class Scan {
       let found = this.#marks.get(at) ?? this.#spans.get(at);
       found ??= character(char, at);
       const other = found.partner;
+      // An empty pair is one mark.
       if (other?.start > at && /^[ \ufffb]*$/.test(this.view.slice(found.end, other.start))) {
-        found = token("standalone", at, other.end, line.slice(at, other.end), found.rule); // an empty pair
+        found = token("standalone", at, other.end, line.slice(at, other.end), found.rule);
       }
       tokens.push(found);
     }

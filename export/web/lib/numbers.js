@@ -83,7 +83,9 @@ function amount(currency, first, quantity, rules) {
     const low = thousandths(sharesUnit ? first + quantity.slice(lead.length) : first, rules);
     text = `${spelled(low, rules)}–${text}`;
   }
-  return /[多余餘]/.test(quantity) ? rules.more.replace("#", () => currency + text) : currency + text;
+  return /[多余餘]/.test(quantity)
+    ? rules.more.replace("#", () => currency + text)
+    : currency + text;
 }
 
 function spelled(number, rules) {

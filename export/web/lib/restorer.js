@@ -1,7 +1,7 @@
 // From what the model wrote for a segment to what the user reads, with every span there once.
 //
 // This mirrors kerasnmt/text/restorer.py. Each item of `written` is { text, origin, span, before,
-// after }: one character or one whole span, which character of the model's text it is, and its marks.
+// after }: one character or one whole span, its place in the model's text, and its marks.
 import { lower, matchAt, narrow } from "./rules.js";
 import { least, textOf } from "./segments.js";
 import { touches, typed } from "./tokens.js";

@@ -39,7 +39,8 @@ async function withRetries(engine, segment) {
   const first = Math.min(...(missing.size ? missing : suspect));
   const at = overflows(call) ? middle(segment.chars) : endNear(segment, first, missing.size > 0);
   const second = [];
-  for (const piece of at ? cut(segment, at) : []) second.push(...(await withRetries(engine, piece)));
+  for (const piece of at ? cut(segment, at) : [])
+    second.push(...(await withRetries(engine, piece)));
   return second.length && (overflows(call) || loss(second) < loss([call])) ? second : [call];
 }
 

@@ -64,7 +64,9 @@ export function rulesOf(info) {
   };
   if (!info.lower_capitals) rules.cases = trained.cases ?? [];
   if (trained.reads_brackets) {
-    rules.marks = rules.marks.map((one) => (one.prose ? { ...one, soft: true, reserved: "" } : one));
+    rules.marks = rules.marks.map((one) =>
+      one.prose ? { ...one, soft: true, reserved: "" } : one,
+    );
   }
   if (!info.split_sentences) rules.stop = "";
   if (rules.myriads === rules.target_myriads) rules.amount = rules.unconverted = "";

@@ -1,7 +1,7 @@
 // From a line's tokens to the segments that the model translates, one call each.
 //
-// This mirrors kerasnmt/text/segments.py, which explains it. A segment's `chars` are the code points
-// that the model reads, and it has one of `tokens` for each.
+// This mirrors kerasnmt/text/segments.py, which explains it. A segment's `chars` are the code
+// points that the model reads, and it has one of `tokens` for each.
 import { byteLength, lower, matches, occurs, points } from "./rules.js";
 import { isLearned } from "./symbols.js";
 import { character, touches, typed } from "./tokens.js";
@@ -66,7 +66,9 @@ export function withTermsRead(segment) {
   if (!terms.length || !needsModel(segment)) return [segment, []];
   const stretch = segment.stretch.flatMap((token) =>
     terms.includes(token)
-      ? matches("[^]", typed(line, token)).map((char) => character(char[0], token.start + char.index))
+      ? matches("[^]", typed(line, token)).map((char) =>
+          character(char[0], token.start + char.index),
+        )
       : [token],
   );
   const plain = emptySegment(line, stretch, follows, continues);

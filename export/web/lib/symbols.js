@@ -31,27 +31,29 @@ export function carry(tokens, masked, ends, rules) {
 }
 
 function joined(tokens, carried, stops, view) {
-  const found = [];
+  const groups = [];
+  let stopEnd = 0;
   for (const next of tokens) {
-    const { start, end, text } = next;
-    const last = found.at(-1);
-    if (start < last?.end) {
-      last.text += text;
-    } else if (stops.has(start)) {
-      found.push(token("stop", start, stops.get(start), text));
-    } else if (last && isJoined(last, next, carried)) {
-      const kind = [view[start - 1], view[start]].includes(SPAN) ? "span" : last.kind;
-      found[found.length - 1] = token(kind, last.start, end, last.text + text);
-    } else if (carried[start]) {
-      found.push(token(view[start] === SPAN ? "span" : "standalone", start, end, text));
-    } else {
-      found.push(next);
-    }
+    const last = groups.at(-1);
+    const goesOn = last && !stops.has(next.start) && joins(last.at(-1), next, carried);
+    if (next.start < stopEnd || goesOn) last.push(next);
+    else groups.push([next]);
+    stopEnd = stops.get(next.start) ?? stopEnd;
   }
-  return found;
+  return groups.map((group) => {
+    const [{ start }, { end }] = [group[0], group.at(-1)];
+    if (!stops.has(start) && !carried[start] && group.length === 1) return group[0];
+    const kind = view.slice(start, end).includes(SPAN) ? "span" : "standalone";
+    return token(
+      stops.has(start) ? "stop" : kind,
+      start,
+      end,
+      group.map((one) => one.text).join(""),
+    );
+  });
 }
 
-function isJoined(left, { kind, start }, carried) {
+function joins(left, { kind, start }, carried) {
   if (carried[start]) return carried[start - 1] || left.kind === "span";
   return carried[start - 1] && ["span", "standalone"].includes(kind);
 }

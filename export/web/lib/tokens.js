@@ -1,7 +1,8 @@
 // A line as the lexer leaves it: characters, spans and marks.
 //
-// This mirrors kerasnmt/text/tokens.py. A token is { kind, start, end, text, rule, partner, isTerm },
-// and its offsets count UTF-16 units. A line is { text, tokens, info, rules, sentenceEnds, reserved }.
+// This mirrors kerasnmt/text/tokens.py. A token is { kind, start, end, text, rule, partner,
+// isTerm }, and its offsets count UTF-16 units. A line is { text, tokens, info, rules,
+// sentenceEnds, reserved }.
 
 export const token = (kind, start, end, text, rule) => ({ kind, start, end, text, rule });
 

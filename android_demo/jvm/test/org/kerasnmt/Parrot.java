@@ -18,6 +18,7 @@ public final class Parrot implements Engine {
           + " scores: {BLEU: 39.5}}";
 
   public final List<String> asked = Collections.synchronizedList(new ArrayList<>());
+
   /** Each sentence takes a permit, so that a test can hold the model up. */
   public final Semaphore permits = new Semaphore(1_000_000);
 

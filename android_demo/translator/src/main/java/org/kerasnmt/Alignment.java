@@ -63,7 +63,8 @@ final class Alignment {
     int[][] places = new int[segment.tokens.size()][];
     for (int at = 0; at < places.length; at++) {
       Token token = segment.tokens.get(at);
-      places[at] = segment.isOneOf(at, " ") ? null : new int[] {origins[token.start], origins[token.end]};
+      places[at] =
+          segment.isOneOf(at, " ") ? null : new int[] {origins[token.start], origins[token.end]};
     }
     return ranges(segment.text(), places, hypothesis.sourceEnds, 0);
   }

@@ -10,7 +10,9 @@ public final class Card {
   public final String description;
   public final String license;
 
-  /** Whom to credit for the training data. A licence such as CC BY requires an app to show these. */
+  /**
+   * Whom to credit for the training data. A licence such as CC BY requires an app to show these.
+   */
   public final List<String> credits;
 
   /** The maker's measurements, by name. */

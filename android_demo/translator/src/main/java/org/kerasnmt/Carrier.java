@@ -6,7 +6,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Carries a segment's marks and capitals over to its translation, as kerasnmt/text/carrier.py does. */
+/**
+ * Carries a segment's marks and capitals over to its translation, as kerasnmt/text/carrier.py does.
+ */
 final class Carrier {
   // A word belongs to a stretch of the source that gave it more than this share of its attention.
   private static final double SHARE = 0.4;
@@ -35,7 +37,8 @@ final class Carrier {
     this.written = written;
     boolean goesOn = false;
     for (Written token : written) {
-      boolean joins = token.span == null && segment.line.info.rules.inWord.matcher(token.text).find();
+      boolean joins =
+          token.span == null && segment.line.info.rules.inWord.matcher(token.text).find();
       if (!token.isOneOf(" ")) {
         if (!(joins && goesOn)) {
           words.add(new ArrayList<Written>());
@@ -160,7 +163,8 @@ final class Carrier {
     StringBuilder kept = new StringBuilder();
     for (Token mark : segment.marks) {
       boolean matters =
-          !segment.holds(mark.partner) || Math.max(mark.text.length(), mark.partner.text.length()) > 2;
+          !segment.holds(mark.partner)
+              || Math.max(mark.text.length(), mark.partner.text.length()) > 2;
       if (start <= mark.end && mark.start <= end) {
         kept.append(matters ? mark.text : "");
         if (!matters) {
@@ -222,7 +226,9 @@ final class Carrier {
   private double[] shares(boolean[] inside) {
     double[] rows = rows(inside);
     int[] pieces =
-        rows == null ? null : Coverage.piecesOf(Text.characters(hypothesis.text), hypothesis.targetEnds);
+        rows == null
+            ? null
+            : Coverage.piecesOf(Text.characters(hypothesis.text), hypothesis.targetEnds);
     double[] shares = new double[written.size()];
     for (int at = 0; at < shares.length; at++) {
       Written token = written.get(at);
@@ -274,7 +280,8 @@ final class Carrier {
   /** Before the same letter, else the first; in Chinese, after the text, as in "文件(&F)". */
   private void placeAccelerator() {
     String wanted = "";
-    for (int at = segment.tokens.size() - 1; at >= 0 && segment.tokens.get(at).start >= segment.accelerator.end; ) {
+    for (int at = segment.tokens.size() - 1;
+        at >= 0 && segment.tokens.get(at).start >= segment.accelerator.end; ) {
       wanted = segment.tokens.get(at--).text;
     }
     Written first = null;
@@ -285,7 +292,8 @@ final class Carrier {
         same = same == null && Text.lower(token.text).equals(Text.lower(wanted)) ? token : same;
       }
     }
-    if (first == written.get(0) && Character.isUpperCase(segment.tokens.get(0).text.codePointAt(0))) {
+    if (first == written.get(0)
+        && Character.isUpperCase(segment.tokens.get(0).text.codePointAt(0))) {
       first.text = Text.upper(first.text);
     }
     if (first != null) {

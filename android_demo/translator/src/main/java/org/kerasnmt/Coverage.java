@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a translation lost of its segment, and which symbols it added: see kerasnmt/text/coverage.py. */
+/**
+ * What a translation lost of its segment, and which symbols it added: see
+ * kerasnmt/text/coverage.py.
+ */
 final class Coverage {
   private static final double LEAST_ATTENTION = 0.2;
   private static final int BYTES_TO_RETRY = 5;

@@ -74,7 +74,8 @@ final class Lexer {
 
   private void findSentenceEnds() {
     BitSet wrong = null;
-    for (Matcher stop = rules.sentenceEnd.matcher(view); stop.find() && stop.end() < view.length(); ) {
+    for (Matcher stop = rules.sentenceEnd.matcher(view);
+        stop.find() && stop.end() < view.length(); ) {
       if (wrong == null) {
         wrong = new BitSet();
         for (Matcher other = rules.noEnd.matcher(view); other.find(); ) {
@@ -164,7 +165,8 @@ final class Lexer {
         text = String.valueOf((char) code);
       }
       if (text != null && isFree(match)) {
-        Token token = take(text.isEmpty() ? Kind.HIDDEN : Token.character(text, 0).kind, match, null);
+        Token token =
+            take(text.isEmpty() ? Kind.HIDDEN : Token.character(text, 0).kind, match, null);
         token.text = text;
         found.add(token);
       }
@@ -229,7 +231,9 @@ final class Lexer {
         token = Token.character(line, at);
       } else if (token.kind == Kind.OPEN && isBlank(token.end, token.partner.start)) {
         Token opening = token;
-        token = new Token(Kind.STANDALONE, at, token.partner.end, line.substring(at, token.partner.end));
+        token =
+            new Token(
+                Kind.STANDALONE, at, token.partner.end, line.substring(at, token.partner.end));
         token.rule = opening.rule;
       }
       tokens.add(token);

@@ -67,7 +67,8 @@ final class Numbers {
         } else {
           section = section.add(number);
           boolean isLargest = worth > largest;
-          total = isLargest ? total.add(section).multiply(factor) : total.add(section.multiply(factor));
+          total =
+              isLargest ? total.add(section).multiply(factor) : total.add(section.multiply(factor));
           section = BigDecimal.ZERO;
           largest = Math.max(largest, worth);
         }

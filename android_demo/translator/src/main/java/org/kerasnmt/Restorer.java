@@ -115,7 +115,8 @@ final class Restorer {
         break;
       }
     }
-    StringBuilder both = new StringBuilder(Text.first(source.isTerm ? line.typed(source) : source.text));
+    StringBuilder both =
+        new StringBuilder(Text.first(source.isTerm ? line.typed(source) : source.text));
     both.append(' ');
     for (Written next : written.subList(first, Math.min(first + FIRST_WORD, written.size()))) {
       both.append(next.text);
@@ -164,7 +165,9 @@ final class Restorer {
       return text.equals(" ") && (written.isEmpty() || endsWith(" "));
     }
     Token span = last().span;
-    return text.equals(".") ? span.text.endsWith(".") : text.equals(" ") && line.touches(span, span.end);
+    return text.equals(".")
+        ? span.text.endsWith(".")
+        : text.equals(" ") && line.touches(span, span.end);
   }
 
   private Written last() {

@@ -70,7 +70,8 @@ final class Retries {
       return call.best.status == Status.SOURCE_TOO_LONG;
     }
     int words = call.segment.spans.size();
-    for (Matcher word = call.segment.line.info.rules.word.matcher(call.segment.text()); word.find(); ) {
+    for (Matcher word = call.segment.line.info.rules.word.matcher(call.segment.text());
+        word.find(); ) {
       words++;
     }
     return words >= LEAST_WORDS_TO_RETRY;

@@ -139,7 +139,8 @@ final class Rules {
     boolean isSpaced = !ours.isEmpty() && Character.isSpaceChar(ours.charAt(1));
     String spaced = isSpaced ? json.getString("spaced_number") : "";
     String first = "";
-    for (String one : Arrays.asList(trained.optString("own_patterns"), json.getString("amount"), spaced)) {
+    for (String one :
+        Arrays.asList(trained.optString("own_patterns"), json.getString("amount"), spaced)) {
       first += one.isEmpty() ? "" : one + "|";
     }
     spans = compile(protects ? first + json.getString("spans") : "");

@@ -235,7 +235,8 @@ final class Segment {
     if (token.kind == Kind.SPACE) {
       return chars.isEmpty() || endsWithSpace() ? "" : " ";
     }
-    if (token.kind == Kind.TEXT || (token.partner != null && token.rule.soft && holds(token.partner))) {
+    if (token.kind == Kind.TEXT
+        || (token.partner != null && token.rule.soft && holds(token.partner))) {
       return token.text;
     }
     if (token.kind == Kind.STOP) {

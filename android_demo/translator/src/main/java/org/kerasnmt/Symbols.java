@@ -56,31 +56,37 @@ final class Symbols {
   /** Makes a token of each name and unknown run, together with the spans that touch it. */
   List<Token> carry(List<Token> tokens) {
     List<Token> joined = new ArrayList<>();
-    for (Token token : tokens) {
-      int start = token.start;
-      Token last = joined.isEmpty() ? null : joined.get(joined.size() - 1);
-      if (last != null && start < last.end) {
-        last.text += token.text;
-      } else if (stops.containsKey(start)) {
-        joined.add(new Token(Kind.STOP, start, stops.get(start), token.text));
-      } else if (last != null && isJoined(last, token)) {
-        boolean isWord = view.charAt(start - 1) == SPAN || view.charAt(start) == SPAN;
-        Kind kind = isWord ? Kind.SPAN : last.kind;
-        joined.set(joined.size() - 1, new Token(kind, last.start, token.end, last.text + token.text));
-      } else if (carried.get(start)) {
-        Kind kind = view.charAt(start) == SPAN ? Kind.SPAN : Kind.STANDALONE;
-        joined.add(new Token(kind, start, token.end, token.text));
-      } else {
-        joined.add(token);
+    for (int at = 0, next; at < tokens.size(); at = next) {
+      int start = tokens.get(at).start;
+      int stopEnd = stops.containsKey(start) ? stops.get(start) : 0;
+      next = at + 1;
+      while (next < tokens.size()
+          && (tokens.get(next).start < stopEnd || joins(tokens.get(next - 1), tokens.get(next)))) {
+        next++;
       }
+      if (stopEnd == 0 && !carried.get(start) && next == at + 1) {
+        joined.add(tokens.get(at));
+        continue;
+      }
+      StringBuilder text = new StringBuilder();
+      for (Token token : tokens.subList(at, next)) {
+        text.append(token.text);
+      }
+      int end = tokens.get(next - 1).end;
+      Kind kind = view.substring(start, end).indexOf(SPAN) >= 0 ? Kind.SPAN : Kind.STANDALONE;
+      joined.add(new Token(stopEnd > 0 ? Kind.STOP : kind, start, end, text.toString()));
     }
     return joined;
   }
 
-  private boolean isJoined(Token left, Token right) {
+  private boolean joins(Token left, Token right) {
+    if (stops.containsKey(right.start)) {
+      return false;
+    }
     if (carried.get(right.start)) {
       return carried.get(right.start - 1) || left.kind == Kind.SPAN;
     }
-    return carried.get(right.start - 1) && (right.kind == Kind.SPAN || right.kind == Kind.STANDALONE);
+    return carried.get(right.start - 1)
+        && (right.kind == Kind.SPAN || right.kind == Kind.STANDALONE);
   }
 }

@@ -38,8 +38,8 @@ public final class Translation {
   public final List<int[]> doubtful;
 
   /**
-   * The start and end, in the string given to {@code translate}, of each word, number or symbol that
-   * nothing translates.
+   * The start and end, in the string given to {@code translate}, of each word, number or symbol
+   * that nothing translates.
    */
   public final List<int[]> missing;
 
