@@ -3,16 +3,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
-# A file stays in one process, since its tests share trained models.
-# Reordering would leave the files of few, slow tests for last, and one process idle.
-PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
-FIXTURES := tests/fixtures/v1
+# uv installs TensorFlow in seconds, and compiles nothing: Python keeps what it imports.
+UV_INSTALL := $(BIN)/uv pip install --quiet
+unexport PYTHONDONTWRITEBYTECODE
+# tests/conftest.py groups and orders the files.
+PYTEST := $(BIN)/python -m pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 TINY := build/tiny
 MODEL ?= $(wildcard export/web/sample/*.tflite)
-MULTI30K = $(BIN)/kerasnmt train $(KERASNMT_DATA)/multi30k/train \
-	--valid $(KERASNMT_DATA)/multi30k/val --resume
 
-.PHONY: demo test test-all lint hosts tiny lowest tour android aar notebooks reference bench
+.PHONY: demo test test-all lint hosts tiny lowest light tour android aar notebooks reference bench
+.PHONY: host-android host-serving host-web tour-demo tour-notebook
 
 demo: $(VENV)/.base
 	$(BIN)/kerasnmt demo
@@ -30,27 +30,37 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports --no-cache
 
 # Runs fresh exports on the JVM, in the C++ loader and in Chromium, and compares them with Python.
-hosts: tiny
-	PYTHON=$(abspath $(BIN))/python android_demo/check.sh $(TINY)/int8.tflite
-	PYTHON=$(abspath $(BIN))/python export/serving/check.sh $(TINY)/saved_model
-	PYTHON=$(abspath $(BIN))/python export/web/check.sh $(TINY)/int8.tflite
+hosts: host-android host-web host-serving
 	$(BIN)/python -m pytest -m hosts tests/test_hosts.py
+
+host-android: tiny
+	PYTHON=$(abspath $(BIN))/python android_demo/check.sh $(TINY)/int8.tflite
+
+host-serving: tiny
+	PYTHON=$(abspath $(BIN))/python export/serving/check.sh $(TINY)/saved_model
+
+host-web: tiny
+	PYTHON=$(abspath $(BIN))/python export/web/check.sh $(TINY)/int8.tflite
 
 # It is trained anew, so that the hosts get today's network and not a stored one.
 tiny: $(VENV)/.dev
 	rm -rf $(TINY)
-	$(BIN)/kerasnmt train $(FIXTURES)/pairs.tsv --source de --target en \
-		--config $(FIXTURES)/config.json --epochs 12 --out $(TINY)/run
-	$(BIN)/kerasnmt export $(TINY)/run --out $(TINY)/int8.tflite --n-best 4
-	$(BIN)/kerasnmt export $(TINY)/run --out $(TINY)/float32.tflite --quantize none
-	$(BIN)/kerasnmt export $(TINY)/run --out $(TINY)/saved_model --format saved_model
+	$(BIN)/python -m tests.tiny $(TINY)
 
 lowest: tiny .venv-lowest/.done
 	.ci/lowest .venv-lowest $(TINY)/saved_model
 
+# Translates and serves in a clean environment that has only requirements-light.txt.
+light: $(VENV)/.dev
+	.ci/light $(VENV)
+
 # What a new user runs first: the demo, and a notebook.
-tour: $(VENV)/.dev
+tour: tour-demo tour-notebook
+
+tour-demo: $(VENV)/.dev
 	$(BIN)/python -m pytest -m exhaustive tests/test_demo.py
+
+tour-notebook: $(VENV)/.dev
 	PATH=$(abspath $(BIN)):$$PATH python notebooks/execute.py notebooks/2-*.ipynb
 
 android: $(VENV)/.base
@@ -69,36 +79,32 @@ reference:
 	.venv-reference/bin/python -m pip install --quiet -r tests/reference/requirements.txt
 	.venv-reference/bin/python tests/reference/generate.py
 
-# Needs KERASNMT_DATA, and takes about two hours. AGAINST names a file of the classic network.
-bench: $(VENV)/.bench .venv-joeynmt/.done
-	$(MULTI30K) --source de --target en --out runs/de-en
+# Needs KERASNMT_DATA. AGAINST names a file of the classic network, and CHECKOUT an older checkout.
+bench: $(VENV)/.bench
+	$(BIN)/python benchmarks/tasks.py de-en
 	$(BIN)/python benchmarks/latency.py runs/de-en $(if $(AGAINST),--against $(AGAINST))
-	$(BIN)/python benchmarks/training_time.py epochs
-	$(BIN)/python benchmarks/training_time.py seconds
-	TF_ENABLE_ONEDNN_OPTS=1 $(BIN)/python benchmarks/training_speed.py --preset classic \
-		--joeynmt-python .venv-joeynmt/bin/python
-
-.venv-joeynmt/.done: benchmarks/joeynmt-requirements.txt
-	$(PYTHON) -m venv $(@D)
-	$(@D)/bin/python -m pip install --quiet -r $<
-	touch $@
+	$(BIN)/python benchmarks/training_speed.py $(if $(CHECKOUT),--against $(CHECKOUT))
 
 # Every "name>=version" of setup.cfg becomes a pin.
 .venv-lowest/.done: setup.cfg | $(VENV)/.dev
-	$(PYTHON) -m venv --clear $(@D)
+	$(PYTHON) -m venv --clear --without-pip $(@D)
 	sed -nE 's/^ +([a-z0-9-]+)>=([0-9.]+).*/\1==\2/p' $< >$(@D)/pins.txt
-	$(@D)/bin/python -m pip install --quiet --no-compile --constraint $(@D)/pins.txt \
+	$(UV_INSTALL) --python $(@D)/bin/python --constraint $(@D)/pins.txt \
 		--editable ".[files,jax,serve]" hypothesis libretranslatepy pandas pytest
 	touch $@
 
-$(VENV)/.base: setup.cfg constraints.txt
+$(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.base: setup.cfg constraints.txt | $(VENV)/pyvenv.cfg
 	$(INSTALL) --editable .
 	touch $@
 
-$(VENV)/.dev: $(VENV)/.base
-	$(INSTALL) --editable ".[dev,files,notebooks,serve]"
-	touch $@
+$(VENV)/.dev: setup.cfg constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) uv
+	$(UV_INSTALL) --python $(BIN)/python --constraint constraints.txt \
+		--editable ".[dev,files,notebooks,serve,teacher]"
+	touch $@ $(VENV)/.base
 
 $(VENV)/.bench: $(VENV)/.base
 	$(INSTALL) --editable ".[bench]"

@@ -1,11 +1,11 @@
 """A made-up language pair with enough words for a shortlist, translated word for word."""
 
-import functools
 import random
 
 import keras
 
 import kerasnmt
+from tests.fitting import fit
 
 
 def _words(rng, consonants, count):
@@ -24,9 +24,8 @@ def corpus(size, seed):
     return kerasnmt.Corpus(pairs, "xx", "yy")
 
 
-@functools.cache
 def trained():
-    """The default network, small, by the README's lines."""
+    """The default network, small."""
     keras.utils.set_random_seed(0)
     pairs = corpus(4000, 0)
     vocabulary = kerasnmt.Vocabulary.learn(pairs, kerasnmt.TextConfig(vocabulary_size=1200))
@@ -36,8 +35,7 @@ def trained():
     model = kerasnmt.Seq2Seq(vocabulary, config)
     training = kerasnmt.TrainingConfig(learning_rate=0.015, batch_tokens=200)
     batches = kerasnmt.batches(pairs, vocabulary, training)
-    model.compile(kerasnmt.optimizer(9 * len(batches), training))
-    model.fit(batches, epochs=9, shuffle=False, verbose=0)
+    fit(model, batches, 9, training)
     callback = kerasnmt.BleuCallback(corpus(120, 1))
     callback.set_model(model)
     callback.on_train_end()

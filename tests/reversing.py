@@ -5,7 +5,7 @@ import random
 import keras
 
 import kerasnmt
-from kerasnmt.optimizers import optimizer
+from tests.fitting import fit
 
 _SIZES = {"embedding_width": 32, "encoder_units": 24, "attention_units": 24, "decoder_units": 48}
 
@@ -44,6 +44,5 @@ def trained(corpus, config):
     model = kerasnmt.Seq2Seq(vocabulary, config.model)
     batches = kerasnmt.batches(corpus, vocabulary, config.training)
     epochs, _ = _recipe(config)
-    model.compile(optimizer(epochs * len(batches), config.training))
-    model.fit(batches, epochs=epochs, shuffle=False, verbose=0)
+    fit(model, batches, epochs, config.training)
     return model

@@ -12,11 +12,12 @@ import kerasnmt
 from kerasnmt.engines.keras_model import KerasEngine
 from kerasnmt.loading import open_engine
 from kerasnmt.search import shortlist
-from kerasnmt.search.source_words import copy_targets, source_words, spelled_out
-from kerasnmt.training.sampling import sampled
+from kerasnmt.search.source_words import source_words, spelled_out
+from kerasnmt.training.sampling import Sampler
 from kerasnmt.vocabulary.copying import Words
 from kerasnmt.vocabulary.padding import pad, pad_pairs
 from tests import dictionary, equations
+from tests.exports import sharing_references
 
 PAIRS = list(dictionary.corpus(40, 2))
 SOURCES = [source for source, _ in PAIRS]
@@ -26,8 +27,8 @@ NAMED = [f"{A} {name} {B}." for name in NAMES]
 
 
 @pytest.fixture(scope="module")
-def model():
-    return dictionary.trained()
+def model(default_model):
+    return default_model
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +38,10 @@ def engine(model):
 
 @pytest.fixture(scope="module", params=["tflite", "saved_model"])
 def export(request, model, tmp_path_factory):
-    path = tmp_path_factory.mktemp("out") / f"model.{request.param}"
-    return open_engine(model.export(path, request.param, quantize="none", n_best=3))
+    if request.param == "tflite":
+        return open_engine(request.getfixturevalue("default_files").float32)
+    with sharing_references():
+        return open_engine(model.export(tmp_path_factory.mktemp("out"), "saved_model", n_best=3))
 
 
 def test_known_words_are_translated_and_unknown_ones_copied(engine):
@@ -77,7 +80,7 @@ def test_the_graph_finds_the_words_and_spellings_that_python_does(model):
         ] == places
         assert {*target} & {*vocabulary.slot_ids} == {*np.asarray(found.slot[row])} - {0}
     room = (len(texts), 64)
-    ids, _, lengths = spelled_out(vocabulary, pad(sources), pad(targets, room)[:, None])
+    ids, _, lengths = spelled_out(vocabulary, found, pad(targets, room)[:, None])
     expected = [words.spelled_out(*pair)[0] for pair in zip(sources, targets, strict=True)]
     assert np.asarray(ids)[:, 0].tolist() == pad(expected, room).tolist()
     assert np.asarray(lengths)[:, 0].tolist() == [*map(len, expected)]
@@ -89,7 +92,7 @@ def test_a_sample_of_the_pieces_gives_nearly_the_probabilities_of_all(model):
     ids = [(vocabulary.encode_source(source), vocabulary.encode(text)) for source, text in texts]
     batch = inputs, outputs = pad_pairs([(s, words.as_copied(s, t)) for s, t in ids], None)
     untrained = kerasnmt.Seq2Seq(vocabulary, model.config)  # to it, the pieces left out matter
-    some, places = sampled(batch, vocabulary, np.random.default_rng(0))
+    some, places = Sampler(vocabulary)(batch, np.random.default_rng(0))
     assert some[2].shape[1] < vocabulary.target_size / 2
     assert np.array_equal(some[2][0][places], outputs)
     for network in (model, untrained):
@@ -104,7 +107,7 @@ def test_the_step_gives_the_logits_that_training_sees(model):
     vocabulary = model.vocabulary
     sources = pad([vocabulary.encode_source(f"{text} {text}") for text in NAMED])
     inputs = np.pad(
-        np.maximum(*np.split(np.asarray(copy_targets(vocabulary, sources)), 2, 1))[:, :5],
+        np.maximum(*np.split(np.asarray(source_words(vocabulary, sources).offers), 2, 1))[:, :5],
         [[0, 0], [1, 0]],
         constant_values=2,
     )
@@ -122,7 +125,10 @@ def test_a_shortlist_holds_the_translation_whatever_its_neighbours(model):
     vocabulary = model.vocabulary
     assert shortlist.is_worthwhile(vocabulary)
     sources = [vocabulary.encode_source(source) for source in SOURCES]
-    short, wide = (shortlist.shortlist(vocabulary, pad(sources, (40, n)), 128) for n in (32, 70))
+    short, wide = (
+        shortlist.shortlist(vocabulary, source_words(vocabulary, pad(sources, (40, n))), 128)
+        for n in (32, 70)
+    )
     for ids, (_, target) in zip(np.asarray(short.ids).tolist(), PAIRS, strict=True):
         assert ids[:20] == list(range(20))
         assert set(vocabulary.encode(target)) <= set(ids)

@@ -1,12 +1,16 @@
 """Every choice in the config gives a model that learns, reloads and exports."""
 
 import typing
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from ai_edge_litert.interpreter import Interpreter
 
 import kerasnmt
 from kerasnmt.config import PRESETS
+from kerasnmt.export import tflite
+from kerasnmt.export.saved_model import write_saved_model
 from tests import reversing
 
 # Between them these have every value: one for each kind of context, and the rest spread over them.
@@ -18,7 +22,6 @@ COVERING = {
     "linear": ("default", {"context": "linear", "context_every_step": False, "cell": "gru"}),
     "pooled": ("classic", {"context": "pooled", "cell": "gru", "decoder_depth": 2}),
 }
-SLOW_LEARNERS = {"last", "linear"}  # `pooled` stands for the fixed contexts in the quick tests
 # The default with one change. `paper` and `encdec` stand alone above.
 ALONE = {
     "default": ("default", {}),
@@ -39,35 +42,61 @@ ALONE = {
 }
 
 
-@pytest.mark.parametrize(
-    ("preset", "choices"),
-    [
-        pytest.param(*member, id=name, marks=[pytest.mark.exhaustive] * (name in SLOW_LEARNERS))
-        for name, member in COVERING.items()
-    ]
-    + [
-        pytest.param(*member, id=f"{name} alone", marks=pytest.mark.exhaustive)
-        for name, member in ALONE.items()
-    ],
-)
-def test_a_member_learns_reloads_and_agrees_with_its_exports(preset, choices, tmp_path):
+def learned(preset, choices, folder):
+    """A member that has learned the task, some sources, and what it makes of them once reloaded."""
     config = reversing.small(preset, **choices)
     corpus, unseen = reversing.corpora(spaced=config.text.units == "pieces")
     sources, targets = zip(*unseen, strict=True)
     model = reversing.trained(corpus, config)
-    model.save(tmp_path / "model.keras")
+    model.save(folder / "model.keras")
+    reloaded = kerasnmt.load(folder / "model.keras").translate(sources)
+    right = np.mean(np.equal([one.text for one in reloaded], targets))
+    assert right >= (0.9 if config.model.attends else 0.7)
+    return model, sources, [(one.text, pytest.approx(one.score, abs=1e-4)) for one in reloaded]
 
-    reloaded = kerasnmt.load(tmp_path / "model.keras").translate(sources)
-    texts = [one.text for one in reloaded]
+
+def through_tflite(model, sources, path):
+    """By a file of one signature, from text to text. The others only repeat the network."""
+
+    class Batches(tflite.TextToText):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            self.signatures_by_name = {"batch": self.signatures_by_name["translate_batch"]}
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(tflite, "TextToText", Batches)
+        tflite.write_tflite(model, path, replace(model.info(), quantization="none"))
+    run = Interpreter(str(path)).get_signature_runner("batch")
+    rows, size = run.get_input_details()["text"]["shape"]
+    found = []
+    for start in range(0, len(sources), rows):
+        data = b"".join(text.encode().ljust(size, b"\0") for text in sources[start : start + rows])
+        outputs = run(text=np.int32(list(data.ljust(rows * size, b"\0"))).reshape(rows, size))
+        texts = [bytes(row.tolist()).rstrip(b"\0").decode() for row in outputs["translation"]]
+        found += zip(texts, outputs["score"][:, 0].tolist(), strict=True)
+    return found[: len(sources)]
+
+
+@pytest.mark.parametrize(("preset", "choices"), COVERING.values(), ids=COVERING)
+def test_a_member_learns_reloads_and_agrees_with_its_exported_graphs(preset, choices, tmp_path):
+    model, sources, expected = learned(preset, choices, tmp_path)
+    assert through_tflite(model, sources, tmp_path / "model.tflite") == expected
+    write_saved_model(model, tmp_path / "served", model.info())
+    found = kerasnmt.load(tmp_path / "served").translate(sources)
+    assert [(one.text, one.score) for one in found] == expected
+
+
+@pytest.mark.exhaustive
+@pytest.mark.parametrize(
+    ("preset", "choices"),
+    [*COVERING.values(), *ALONE.values()],
+    ids=[*COVERING, *(f"{name} alone" for name in ALONE)],
+)
+def test_a_member_agrees_with_its_whole_exports(preset, choices, tmp_path):
+    model, sources, expected = learned(preset, choices, tmp_path)
     for name, kind in [("model.tflite", "tflite"), ("served", "saved_model")]:
         export = kerasnmt.load(model.export(tmp_path / name, kind, quantize="none"))
-        found = export.translate(sources)
-        assert [one.text for one in found] == texts
-        assert [one.score for one in found] == pytest.approx(
-            [one.score for one in reloaded], abs=1e-4
-        )
-    right = np.mean(np.equal(texts, targets))
-    assert right >= (0.9 if config.model.attends else 0.7)
+        assert [(one.text, one.score) for one in export.translate(sources)] == expected
 
 
 def test_the_covering_members_have_every_value():

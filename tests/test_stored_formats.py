@@ -10,30 +10,36 @@ from pathlib import Path
 import pytest
 
 import kerasnmt
+from tests.fitting import eagerly
 
-STORED = Path(__file__).parent / "fixtures/v1"
+FIXTURES = Path(__file__).parent / "fixtures"
+STORED = FIXTURES / "v1"
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize("name", ["run", "run/model.keras", "model.tflite", "saved_model"])
-def test_every_kind_of_model_still_translates(name):
-    translator = kerasnmt.load(STORED / name)
-    translations = translator.translate(["Eine Katze schläft heute im Garten.", ""])
+def test_every_kind_of_model_still_translates(name, version):
+    translator = kerasnmt.load(FIXTURES / f"v{version}" / name)
+    with eagerly():
+        translations = translator.translate(["Eine Katze schläft heute im Garten.", ""])
     assert [found.text for found in translations] == ["A cat sleeps in the garden today.", ""]
     assert (translator.info.source, translator.info.format_version) == ("de", 1)
 
 
-def test_a_run_still_resumes(tmp_path, caplog):
-    run = shutil.copytree(STORED / "run", tmp_path / "run")
-    config = json.loads((STORED / "config.json").read_text())
+@pytest.mark.parametrize(("version", "epochs", "step"), [(1, 41, 720), (2, 12, 400)])
+def test_a_run_still_resumes(tmp_path, caplog, version, epochs, step):
+    stored = FIXTURES / f"v{version}"
+    run = shutil.copytree(stored / "run", tmp_path / "run")
+    config = json.loads((stored / "config.json").read_text())
     config["training"]["patience"] = 100  # it had stopped early
-    with caplog.at_level("INFO", "kerasnmt"):
+    with caplog.at_level("INFO", "kerasnmt"), eagerly():
         kerasnmt.train(
-            STORED / "pairs.tsv", source="de", target="en", out=run,
-            config=config, epochs=41, resume=True, minutes=1e-9,  # one more step
+            stored / "pairs.tsv", source="de", target="en", out=run,
+            config=config, epochs=epochs, resume=True, minutes=1e-9,  # one more step
         )  # fmt: skip
-    assert "resumed at step 720" in caplog.text
-    assert (run / "checkpoints/step-000000721.npz").exists()
-    (translation,) = kerasnmt.load(run / "last.keras").translate(["Ein Hund läuft im Park."])
+        (translation,) = kerasnmt.load(run / "last.keras").translate(["Ein Hund läuft im Park."])
+    assert f"resumed at step {step}" in caplog.text
+    assert (run / f"checkpoints/step-{step + 1:09}.npz").exists()
     assert translation.text == "A dog runs in the park."
 
 

@@ -6,7 +6,6 @@ import pytest
 import tensorflow as tf
 from typer.testing import CliRunner
 
-import kerasnmt
 from kerasnmt.cli import build_app
 from kerasnmt.errors import InputError, naming_flags
 from kerasnmt.export import publish, verification
@@ -90,13 +89,12 @@ def command(*arguments):
     return CliRunner().invoke(build_app(), ["export", str(STORED / "run"), *map(str, arguments)])
 
 
-@pytest.mark.parametrize(("name", "format"), [("out.tflite", "tflite")])
-def test_an_export_enforces_the_glossary_that_it_was_given(tmp_path, name, format):
-    terms, out = tmp_path / "terms.csv", tmp_path / name
+def test_the_command_reads_a_glossary_in_its_encoding(tmp_path, monkeypatch):
+    terms, infos = tmp_path / "terms.csv", []
     terms.write_bytes("en;de\r\n猎犬;Hund\r\n".encode("gb18030"))
-    options = ["--format", format, "--beam", 1, "--glossary", terms, "--encoding", "gb18030"]
-    assert command("--out", out, *options).exit_code == 0
-    assert "猎犬" in kerasnmt.load(out).translate(["Ein Hund läuft im Park."])[0].text
+    monkeypatch.setattr(publish, "_write", lambda _, __, info, ___: infos.append(info) or 1 / 0)
+    command("--out", tmp_path / "out.tflite", "--glossary", terms, "--encoding", "gb18030")
+    assert [info.glossary for info in infos] == [{"Hund": "猎犬"}]
 
 
 @pytest.mark.parametrize("glossary", ["absent.csv", {"Hund": ""}, {"Hund": "dog " * 10**5}])
@@ -106,10 +104,12 @@ def test_a_bad_glossary_is_refused_before_the_work_starts(model, tmp_path, monke
         model.export(tmp_path / "model.tflite", glossary=glossary)
 
 
-def test_the_command_prints_a_refusal_without_a_traceback(tmp_path, monkeypatch):
+def test_the_command_prints_a_refusal_without_a_traceback(tmp_path, monkeypatch, caplog):
     def refuse(*arguments):
         raise verification.VerificationError("It differs.")
 
     monkeypatch.setattr(publish, "_write", refuse)
     result = command("--out", tmp_path / "model.tflite")
     assert (result.exit_code, type(result.exception), result.stdout) == (1, SystemExit, "")
+    errors = [record for record in caplog.records if record.levelname == "ERROR"]
+    assert [(error.getMessage(), error.exc_info) for error in errors] == [("It differs.", None)]

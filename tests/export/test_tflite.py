@@ -2,20 +2,25 @@ import subprocess
 import sys
 from pathlib import Path
 
+import keras
 import numpy as np
 import pytest
 from ai_edge_litert import schema_py_generated as schema
 from ai_edge_litert.interpreter import Interpreter
 
+import kerasnmt
 from kerasnmt import InputError, ModelConfig, Seq2Seq
 from kerasnmt.engines.keras_model import KerasEngine
-from kerasnmt.export import tflite
+from kerasnmt.export import tflite, verification
+from kerasnmt.export.probes import probes
 from kerasnmt.export.verification import VerificationError
 from kerasnmt.loading import open_engine
 from kerasnmt.saving import load_model
+from tests.exports import int8_and_float32
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/fixtures/v1"
+WIDE = {"embedding_width": 256, "decoder_units": 64}
 SENTENCES = [
     "Ein Hund läuft im Park.",
     "Eine Frau sitzt oft am Strand.",
@@ -31,8 +36,35 @@ def model():
 
 
 @pytest.fixture(scope="module")
-def file(model, tmp_path_factory):
-    return model.export(tmp_path_factory.mktemp("out") / "model.tflite", "litert", quantize="none")
+def files(model, tmp_path_factory):
+    """Of the first release's network, which has no pointer and no shortlist."""
+    return int8_and_float32(model, tmp_path_factory.mktemp("out"), glossary={"Hund": "猎犬"})
+
+
+@pytest.fixture(scope="module")
+def file(files):
+    return files.float32
+
+
+@pytest.fixture(scope="module")
+def wild(model, tmp_path_factory):
+    """A wide model with large random weights, and its int8 export."""
+    keras.utils.set_random_seed(0)
+    wide = Seq2Seq(model.vocabulary, ModelConfig(**WIDE))
+    rng = np.random.default_rng(0)
+    for weight in wide.trainable_weights:
+        weight.assign(rng.normal(size=weight.shape))
+    return wide, wide.export(tmp_path_factory.mktemp("wild") / "model.tflite", beam=1)
+
+
+@pytest.fixture(scope="module")
+def halved(model, tmp_path_factory):
+    """An untrained model with no attention, and its float16 export."""
+    keras.utils.set_random_seed(0)
+    wide = Seq2Seq(model.vocabulary, ModelConfig(**WIDE, context="pooled", cell="gru"))
+    wide.readout.norm.scale.assign(np.linspace(0.5, 2, 256))  # all ones would be optimised away
+    path = tmp_path_factory.mktemp("halved") / "model.tflite"
+    return wide, wide.export(path, quantize="float16", beam=1)
 
 
 def call(file, data):
@@ -40,7 +72,10 @@ def call(file, data):
     return Interpreter(str(file)).get_signature_runner("translate")(text=text)
 
 
-def test_it_holds_only_built_in_ops_and_static_shapes(file):
+@pytest.mark.parametrize("network", ["files", "default_files"])
+@pytest.mark.parametrize("kind", ["int8", "float32"])
+def test_it_holds_only_built_in_ops_and_static_shapes(request, network, kind):
+    file = getattr(request.getfixturevalue(network), kind)
     stored = schema.ModelT.InitFromPackedBuf(file.read_bytes(), 0)
     codes = {code.builtinCode for code in stored.operatorCodes}
     assert schema.BuiltinOperator.WHILE in codes
@@ -101,11 +136,30 @@ def test_the_bare_script_translates(file):
     assert output == b"A dog runs in the park.\n\n"
 
 
-@pytest.mark.parametrize(("quantize", "width"), [("int8", 1), ("float16", 2)])
-def test_each_weight_is_stored_once(model, tmp_path, quantize, width):
-    wide = Seq2Seq(model.vocabulary, ModelConfig(embedding_width=256, decoder_units=64))
-    wide.readout.norm.scale.assign(np.linspace(0.5, 2, 256))  # all ones would be optimised away
-    path = wide.export(tmp_path / "wide.tflite", quantize=quantize, beam=1)
+def test_it_enforces_the_glossary_that_it_was_given(files):
+    assert "猎犬" in kerasnmt.load(files.int8).translate(["Ein Hund läuft im Park."])[0].text
+
+
+def test_a_fresh_int8_file_writes_the_training_targets(files):
+    pairs = [line.split("\t") for line in (STORED / "pairs.tsv").read_text("utf-8").splitlines()]
+    sources, targets = map(list, zip(*pairs, strict=True))
+    engine = open_engine(files.int8)
+    assert engine.info.quantization == "int8"
+    assert [found.text for found in engine.translate(sources)] == targets
+    assert [engine.translate([source])[0].text for source in sources] == targets
+
+
+def test_an_untrained_model_with_wild_weights_is_not_refused(wild):
+    model, export = wild[0], open_engine(wild[1])
+    sentences = probes(model.vocabulary, export.info, 0)["of 17 to 32 pieces"]
+    ours = KerasEngine(model, export.info.beam).search(sentences)
+    pairs = zip(ours, export.translate(sentences), strict=True)
+    assert sum(ours.text != theirs.text for (ours, _), theirs in pairs) > len(sentences) // 2
+
+
+@pytest.mark.parametrize(("export", "width"), [("wild", 1), ("halved", 2)])
+def test_each_weight_is_stored_once(request, model, export, width):
+    wide, path = request.getfixturevalue(export)
     stored = schema.ModelT.InitFromPackedBuf(path.read_bytes(), 0)
     sizes = [len(buffer.data) for buffer in stored.buffers if buffer.data is not None]
     assert sizes.count(width * 256 * model.vocabulary.target_size) == 1
@@ -114,6 +168,8 @@ def test_each_weight_is_stored_once(model, tmp_path, quantize, width):
 
 def test_an_export_that_differs_never_appears(model, file, tmp_path, monkeypatch):
     monkeypatch.setattr(tflite, "write_tflite", lambda _, to, __: to.write_bytes(file.read_bytes()))
+    shortest = "of 1 to 8 pieces"  # the others would only add to the list of faults
+    monkeypatch.setattr(verification, "probes", lambda *given: {shortest: probes(*given)[shortest]})
     with pytest.raises(VerificationError):
         Seq2Seq(model.vocabulary, model.config).export(tmp_path / "wrong.tflite")
     assert not list(tmp_path.iterdir())

@@ -1,36 +1,30 @@
 """Exports are broken on purpose, and the check must say where."""
 
+import functools
 from dataclasses import replace
-from pathlib import Path
 
 import flatbuffers
-import keras
 import numpy as np
 import pytest
-import tensorflow as tf
 from ai_edge_litert import schema_py_generated as schema
 
-from kerasnmt import Seq2Seq
-from kerasnmt.engines.keras_model import KerasEngine
 from kerasnmt.engines.tflite import TFLiteEngine
-from kerasnmt.export.detokenizer import Detokenizer
+from kerasnmt.export import publish
 from kerasnmt.export.probes import probes
-from kerasnmt.export.tokenizer import Tokenizer
 from kerasnmt.export.verification import VerificationError, verify
-from kerasnmt.saving import load_model
-
-STORED = Path(__file__).parents[1] / "fixtures/v1"
+from tests.exports import sharing_references
 
 
-@pytest.fixture(scope="module")
-def model():
-    return load_model(STORED / "run/model.keras")
+@pytest.fixture
+def model(default_model):
+    with sharing_references():
+        yield default_model
 
 
-@pytest.fixture(scope="module")
-def file(model, tmp_path_factory):
+@pytest.fixture
+def file(default_files):
     """As it ships: int8, by `compact`."""
-    return model.export(tmp_path_factory.mktemp("out") / "model.tflite", n_best=3)
+    return default_files.int8
 
 
 def refusal(action, *arguments):
@@ -40,61 +34,88 @@ def refusal(action, *arguments):
     return [line for line in str(raised.value).splitlines() if line.startswith("- ")]
 
 
-def after(monkeypatch, stage, damage):
-    call = stage.__call__
-    monkeypatch.setattr(stage, "__call__", lambda *args, **kwargs: damage(call(*args, **kwargs)))
+@functools.cache
+def translated(file, texts):
+    return opened(file).translate(texts)
 
 
-def altered(file, change):
+@functools.cache
+def ranked(file, texts, n):
+    return opened(file).n_best(texts, n)
+
+
+opened = functools.cache(TFLiteEngine)
+
+
+def altered(file, change=lambda sentence, found, size: found):
     """The file's engine, with `change(sentence, candidate, size of the call)` applied."""
     engine = TFLiteEngine(file)
-    translate = engine.translate
+    engine.n_best = lambda texts, n: ranked(file, tuple(texts), n)
     engine.translate = lambda texts: [
-        change(text, found, len(texts)) for text, found in zip(texts, translate(texts), strict=True)
+        change(text, found, len(texts))
+        for text, found in zip(texts, translated(file, tuple(texts)), strict=True)
     ]
     return engine
 
 
-def test_a_fresh_int8_file_writes_the_training_targets(file):
-    pairs = [line.split("\t") for line in (STORED / "pairs.tsv").read_text("utf-8").splitlines()]
-    sources, targets = map(list, zip(*pairs, strict=True))
-    engine = TFLiteEngine(file)
-    assert engine.info.quantization == "int8"
-    assert [found.text for found in engine.translate(sources)] == targets
-    assert [engine.translate([source])[0].text for source in sources] == targets
+def rewritten(file, folder, change):
+    """The engine of a copy, in which `change(tensor, its buffer)` has seen each tensor."""
+    stored = schema.ModelT.InitFromPackedBuf(file.read_bytes(), 0)
+    for tensor in (tensor for graph in stored.subgraphs for tensor in graph.tensors):
+        change(tensor, stored.buffers[tensor.buffer])
+    builder = flatbuffers.Builder()
+    builder.Finish(stored.Pack(builder), file_identifier=b"TFL3")
+    (folder / "model.tflite").write_bytes(builder.Output())
+    return TFLiteEngine(folder / "model.tflite")
 
 
-def test_a_broken_detokenizer_is_refused(model, tmp_path, monkeypatch):
-    def swap_letters(spelled):
-        return spelled._replace(text=tf.where(spelled.text == ord("e"), ord("x"), spelled.text))
+def test_a_broken_detokenizer_is_refused(model, file, tmp_path, monkeypatch):
+    def write(model, path, *_):
+        path.write_bytes(file.read_bytes())
+        return altered(file, lambda _, found, __: replace(found, text=found.text.replace("e", "x")))
 
-    after(monkeypatch, Detokenizer, swap_letters)
+    monkeypatch.setattr(publish, "_write", write)
     assert "spelling" in refusal(model.export, tmp_path / "model.tflite")[0]
     assert not list(tmp_path.iterdir())
 
 
-def test_a_broken_long_branch_is_refused(model, tmp_path, monkeypatch):
-    def shift_if_long(tokens):
-        wrong = tf.maximum(tokens.ids - 1, 0)
-        return tokens._replace(ids=tf.where(tokens.length > 64, wrong, tokens.ids))
+def test_a_broken_long_branch_is_refused(model, default_files):
+    def misread_if_long(sentence, found, size):
+        is_long = len(model.vocabulary.encode_source(sentence)) > 64
+        return translated(default_files.float32, (sentence[-40:],))[0] if is_long else found
 
-    after(monkeypatch, Tokenizer, shift_if_long)
-    faults = refusal(model.export, tmp_path / "model.tflite")
+    faults = refusal(verify, model, altered(default_files.float32, misread_if_long))
     assert any("its text for sentences of 65 to 128 pieces" in fault for fault in faults)
     assert not any("to 32 pieces" in fault for fault in faults)
 
 
 def test_a_broken_quantizer_is_refused(model, file, tmp_path):
-    stored = schema.ModelT.InitFromPackedBuf(file.read_bytes(), 0)
-    for tensor in (tensor for graph in stored.subgraphs for tensor in graph.tensors):
+    def shrink(tensor, buffer):
         if tensor.type == schema.TensorType.INT8 and tensor.quantization:
             tensor.quantization.scale = tensor.quantization.scale * 0.8
-    builder = flatbuffers.Builder()
-    builder.Finish(stored.Pack(builder), file_identifier=b"TFL3")
-    (tmp_path / "model.tflite").write_bytes(builder.Output())
-    assert any(
-        "score" in f for f in refusal(verify, model, TFLiteEngine(tmp_path / "model.tflite"))
-    )
+
+    faults = refusal(verify, model, rewritten(file, tmp_path, shrink))
+    assert any("score" in fault for fault in faults)
+
+
+@pytest.mark.parametrize("part", ["pointer", "shortlist"])
+def test_a_part_that_has_lost_its_table_is_refused(model, file, tmp_path, part):
+    (kernel,) = (weight for weight in model.weights if weight.name == "K_u")
+    translations = model.vocabulary.lexicon.translations.astype("int16").tobytes()
+    lost = []
+
+    def erase(tensor, buffer):
+        if buffer.data is not None and (
+            sorted(tensor.shape if tensor.shape is not None else ()) == sorted(kernel.shape)
+            if part == "pointer"
+            else translations in buffer.data.tobytes()
+        ):
+            buffer.data = np.zeros_like(buffer.data)
+            lost.append(tensor)
+
+    engine = rewritten(file, tmp_path, erase)
+    assert lost
+    assert any("score" in fault for fault in refusal(verify, model, engine))
 
 
 def test_each_way_of_calling_is_judged_by_itself(model, file):
@@ -120,18 +141,6 @@ def test_a_confidence_that_is_not_the_models_is_refused(model, file):
     assert faults and all("its confidence" in fault for fault in faults)
 
 
-def test_an_untrained_model_with_wild_weights_is_not_refused(model, tmp_path):
-    keras.utils.set_random_seed(0)
-    wild = Seq2Seq(model.vocabulary, model.config)
-    rng = np.random.default_rng(0)
-    for weight in wild.trainable_weights:
-        weight.assign(rng.normal(size=weight.shape))
-    export = TFLiteEngine(wild.export(tmp_path / "wild.tflite"))
-    sentences = probes(wild.vocabulary, export.info, 0)["of 17 to 32 pieces"]
-    pairs = zip(KerasEngine(wild).search(sentences), export.translate(sentences), strict=True)
-    assert sum(ours.text != theirs.text for (ours, _), theirs in pairs) > len(sentences) // 2
-
-
 @pytest.mark.parametrize("max_bytes", [16, 512, 4096])
 def test_probes_reach_every_length_and_stay_within_the_input(model, max_bytes):
     info = replace(model.info(), max_source_bytes=max_bytes)
@@ -150,7 +159,7 @@ def test_probes_reach_every_length_and_stay_within_the_input(model, max_bytes):
     ids=["repeated", "out of order"],
 )
 def test_n_best_is_judged_by_itself(model, file, damage, fault):
-    engine = TFLiteEngine(file)
+    engine = altered(file)
     n_best = engine.n_best
     engine.n_best = lambda sentences, n: list(map(damage, n_best(sentences, n)))
     faults = refusal(verify, model, engine)

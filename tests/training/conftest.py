@@ -1,40 +1,35 @@
-import contextlib
 import logging
 import shutil
-import warnings
 
 import pytest
 
 import kerasnmt
+from tests.fitting import eagerly
 from tests.training import toy
-
-
-@contextlib.contextmanager
-def _eagerly():
-    import tensorflow as tf
-
-    tf.config.run_functions_eagerly(True)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Even though")  # tf.data stays traced
-            yield
-    finally:
-        tf.config.run_functions_eagerly(False)
 
 
 @pytest.fixture
 def eager():
-    """A few steps run sooner than they are traced. Tests in new processes cover the graphs."""
-    with _eagerly():
+    with eagerly():
         yield
+
+
+def _weigh(callback):
+    """A score that changes with every weight, and takes no search."""
+    return "val_bleu", float(sum(abs(one).mean() for one in callback.snapshot().get_weights()))
 
 
 @pytest.fixture(scope="session")
 def train():
+    """Trains eagerly, and validates without translating. The tests that trace do translate."""
+    measure = kerasnmt.BleuCallback.measure
+
     def run(out, pairs=toy.TRAINING, **options):
         corpus, valid = (kerasnmt.Corpus(x, "de", "en") for x in (pairs, toy.VALIDATION))
         defaults = {"valid": valid, "epochs": 2, "config": toy.settings()}
-        with _eagerly():
+        with eagerly(), pytest.MonkeyPatch.context() as patch:
+            if kerasnmt.BleuCallback.measure is measure:  # or else `scores` gives them
+                patch.setattr(kerasnmt.BleuCallback, "measure", _weigh)
             return kerasnmt.train(corpus, out=out, **defaults | options)
 
     return run

@@ -37,12 +37,13 @@ def test_two_ops_share_the_cores_unless_the_user_has_chosen(monkeypatch, variabl
 @pytest.mark.parametrize(
     "preset", ["default", pytest.param("student", marks=pytest.mark.exhaustive)]
 )
-def test_two_mirrored_devices_match_one_after_20_steps(tmp_path, preset):
+def test_two_mirrored_devices_match_one_after_20_steps(tmp_path, preset, scores):
+    scores.append(0.0)
     # Of 7 or 8 rows each, so that the replicas hold different numbers of real tokens.
     command = toy.arguments(tmp_path, toy.settings(0.0, epochs=1), toy.PAIRS[30:184])
     command += ["--preset", preset]
     one, two = tmp_path / "one", tmp_path / "two"
-    toy.finish(toy.start(*command, "--out", one))
+    toy.run_here(*command, "--out", one)
     assert "on 2 CPUs" in toy.finish(toy.start(*command, "--out", two, before=TWO_DEVICES))
     assert toy.step(two) == 20
     assert toy.distance(one, two) < 1e-4

@@ -34,10 +34,8 @@ def test_epochs_follow_the_corpus_and_the_preset(pairs, default, best):
     assert (recipe.epochs(pairs), recipe.epochs(pairs, factor)) == (default, best)
 
 
-def test_the_epoch_factor_sets_the_length_of_a_run(tmp_path):
-    corpus = kerasnmt.Corpus(toy.TRAINING, "de", "en")
-    config = toy.settings(epoch_factor=0.03, epochs=None)
-    kerasnmt.train(corpus, valid=corpus[:2], out=tmp_path, config=config, minutes=1e-9)
+def test_the_epoch_factor_sets_the_length_of_a_run(train, tmp_path):
+    train(tmp_path, config=toy.settings(epoch_factor=0.03), epochs=None, minutes=1e-9)
     assert json.loads((tmp_path / "run.json").read_text())["resolved"]["epochs"] == 3
 
 

@@ -5,6 +5,7 @@ import signal
 
 import numpy as np
 import pytest
+from tensorflow.python.framework.test_util import IsMklEnabled
 
 from kerasnmt.errors import InputError
 from kerasnmt.training.run_folder import RunFolder
@@ -143,7 +144,7 @@ numpy.savez = savez_and_die
 """
 
 
-def test_sigkill_during_a_save_loses_nothing(tmp_path):
+def test_sigkill_during_a_save_loses_nothing(tmp_path, log):
     run, calm = tmp_path / "run", tmp_path / "calm"
     # Batches differ in shape, so that a graph traced for the first one would show in the rounding.
     pairs = [
@@ -151,9 +152,12 @@ def test_sigkill_during_a_save_loses_nothing(tmp_path):
         for index, pair in enumerate(toy.TRAINING)
     ]
     command = toy.arguments(tmp_path, toy.settings(epochs=2, checkpoint_minutes=1e-9), pairs)
-    toy.finish(toy.start(*command, "--out", calm))
-    toy.finish(toy.start(*command, "--out", run, before=KILLED_IN_A_SAVE), -signal.SIGKILL)
+    toy.run_here(*command, "--out", calm)
+    # Only a new process would turn oneDNN on, which rounds differently.
+    alike = {"TF_ENABLE_ONEDNN_OPTS": str(int(IsMklEnabled()))}
+    toy.finish(toy.start(*command, "--out", run, before=KILLED_IN_A_SAVE, **alike), -signal.SIGKILL)
     assert list(run.rglob(".partial-*"))
-    assert "resumed at step 4" in toy.finish(toy.start(*command, "--out", run))
+    toy.run_here(*command, "--out", run)
+    assert "resumed at step 4" in log.messages
     assert not list(run.rglob(".partial-*"))
     assert_same_run(run, calm)

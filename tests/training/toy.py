@@ -11,7 +11,9 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+from typer.testing import CliRunner
 
+from kerasnmt.cli import build_app
 from kerasnmt.training.checkpoints import read_newest
 
 WORDS = {"rot": "red", "blau": "blue", "alt": "old", "neu": "new", "klein": "small"}
@@ -44,6 +46,12 @@ def arguments(folder, config, pairs=TRAINING):
         *("train", folder / "train.tsv", "--valid", folder / "valid.tsv", "--columns", "de,en"),
         *("--source", "de", "--target", "en", "--config", folder / "config.json", "--resume"),
     ]
+
+
+def run_here(*arguments):
+    """Run `kerasnmt` in this process, which has already paid for importing TensorFlow."""
+    result = CliRunner().invoke(build_app(), list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
 
 
 def start(*arguments, before="", python=sys.executable, **environment):
