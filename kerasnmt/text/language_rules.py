@@ -37,7 +37,7 @@ _NO_VOWEL = rf"(?!(?:[kcm]m|[km]g|ml)[.]){_CONSONANTS}"
 _ORDINALS: tuple[str, ...]
 _ORDINALS = ("bs", "cs", "da", "de", "et", "fi", "hr", "hu", "is", "lv", "nb", "nn", "no", "pl")
 _ORDINALS += ("sk", "sl", "sr", "tr")
-# After an initial or an ordinal, these still begin a sentence.
+# After an initial, an ordinal or a word with no vowel, these still begin a sentence.
 _STARTERS = {
     "de": "Der Die Das Ein Eine Er Sie Es Wir Ich Dann Im",
     "en": "The He She It We They This Then There",
@@ -92,23 +92,20 @@ def sentence_end(language: str) -> str:
         r"|\.(?= )(?<=\p{L}\.)(?<!\p{Lu}[^\n]{0,60})|\.(?= )(?<=\p{L}{5}\.)"
         r"|[!?](?= )(?<=\p{L} ?[!?])"
         rf"|(?:\.(?={after_dot})|[!?](?={next_word}))"
-        rf"(?<=(?:^|[ '’\ufff9])\p{{L}}{{1,24}}\p{{Ll}}[.!?])"
+        rf"(?<=(?:^|[ ,'’\ufff9])\p{{L}}{{1,24}}\p{{Ll}}[.!?])"
         # Japanese goes on after a quotation with a particle.
         rf"|[。！？｡।॥۔؟։።။។]{{1,32}}{_CLOSERS}{{0,32}}"
         rf"(?![。！？]|{_CLOSERS}|(?<={_CLOSERS})[とっをがはの])"
-        rf"|[!?]+(?={_CJK})"
+        rf"|[!?]{{1,8}}(?={_CJK})"
     )
 
 
 def no_end(language: str) -> str:
     """Matches up to each full stop that ends no sentence."""
     known = f"{_TITLES} {_ABBREVIATIONS.get(language, '')}".split()
-    spellings = [
-        *(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in known),
-        "DR|MRS?",
-        _NO_VOWEL,
-    ]
-    unsure = r"(?!I)[\p{Lu}\p{Ll}]" + ("|[0-9]{1,3}|[IVX]{1,4}" if language in _ORDINALS else "")
+    spellings = [*(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in known), "DR|MRS?"]
+    unsure = rf"(?!I)[\p{{Lu}}\p{{Ll}}]|{_NO_VOWEL}"
+    unsure += "|[0-9]{1,3}|[IVX]{1,4}" if language in _ORDINALS else ""
     starters = _STARTERS.get(language)
     unless = f"(?! (?:{_any(starters.split())}) )" if starters else ""
     return (

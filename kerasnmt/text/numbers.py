@@ -90,5 +90,5 @@ def _spelled(number: Decimal, rules: Rules) -> str:
             number, word = number / 10**power, name
             break
     decimal, group = rules["target_separators"]
-    group = "" if rules["target_myriads"] else group
+    group = "" if rules["target_myriads"] or number < 10_000 else group  # 两千零八 may be a year
     return f"{number.normalize():,f}".translate({ord("."): decimal, ord(","): group}) + word

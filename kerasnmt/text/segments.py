@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kerasnmt.text.normalize import lower
+from kerasnmt.text.normalize import lower, narrow
 from kerasnmt.text.rules import compiled
 from kerasnmt.text.symbols import is_learned
 from kerasnmt.text.tokens import Line, Token, characters
@@ -185,7 +185,8 @@ def _strip(segment: Segment) -> None:
             char = ""
         elif kind == "stop":  # a question is still read as one
             known = (mark for mark in "?？!！" if is_learned(mark, segment.line.rules))
-            segment.stop, char = token, next((mark for mark in known if mark in token.text), "")
+            char = next((mark for mark in known if narrow(mark) in narrow(token.text)), "")
+            segment.stop = token
         elif token.partner and token.rule:
             if not (token.rule.get("soft") and segment.start <= token.partner.start < segment.end):
                 segment.marks.append(token)

@@ -20,7 +20,7 @@ _BEFORE = (
     rf"""(?![,;?'"\(\)\[\{{]|\.\.|[*\-]\p{{Lu}}\p{{Ll}}){_ASCII}{{1,4}}"""
 )
 _PROSE_INSIDE = (
-    rf"""(?:['\-]{{1,2}}|[,;"]|[.!?]{{2,4}}|[!?])[{_LETTERS}]"""
+    rf"""(?:\.?['\-]{{1,2}}|[,;"]|[.!?]{{2,4}}|[!?])[{_LETTERS}]"""
     # and/or, book(s), U.S. and Dr.Lang
     rf"|(?<=\p{{L}}\p{{Ll}})/\p{{L}}\p{{Ll}}|{_ENDING}"
     rf"|(?<=(?<![{_LETTERS}])\p{{L}})\.\p{{L}}(?![{_LETTERS}])|(?<=\p{{Lu}}\p{{Ll}}{{1,3}})\.\p{{Lu}}"
@@ -30,11 +30,14 @@ _AFTER = rf"(?!{_PROSE_INSIDE})[+#=_<>@\$%^&\(\[\{{\\]{_ASCII}{{0,3}}(?<![.,;:!?
 NAME = (
     rf"(?:{_BEFORE}{_WORD}|(?<![{_LETTERS}]){_WORD}(?:[\-./]{_WORD}){{0,8}}?"
     rf"(?:{_INSIDE}{_WORD}|{_AFTER}))(?:{_ASCII}{{1,4}}{_WORD}){{0,32}}"
+    # .5, 1e-3 and 0x1F
+    r"|(?<![^ ])\.\ufffa|(?<=\ufffa)[A-Za-z][+\-]?\ufffa{1,20}[A-Za-z]{0,8}"
 )
 
 # A run of symbols, apart from the punctuation that may follow it. A model always reads group 1.
 RUN = (
     r"((?<=[\p{L}\p{M}\ufffa\ufffb])(?:''(?=\p{L})|['’\-](?!['’\-]))|['’\-](?=[\p{L}\ufff9\ufffa])"
+    r"|\.(?=['’\-]\p{L})|(?<=\p{L})[·・](?=\p{L})"
     rf"|,(?!{_SYMBOL})|，(?!，))|{_ENDING}|[、；：]"
     rf"|[。！？…]{_STOP}{{0,200}}|{_STOP}{{1,200}}(?!{_SYMBOL})"
     rf"|{_SYMBOL}{{1,200}}?(?=[，。、；：！？]|(?!{_SYMBOL})"

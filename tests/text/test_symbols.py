@@ -9,6 +9,7 @@ from tests.fake_engines import Export
 
 SYMBOLS = string.punctuation + "§±×÷≈∞†¬¤"
 NAMES = "C++ C# Ctrl+C --dry-run -o :logo ^1 @bob #top AT&T f(o) a[o] os.Lock my_obj .config"
+NAMES += " .5 1e-3 0o17"
 
 
 def spoil(sentence):

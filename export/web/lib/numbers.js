@@ -96,7 +96,8 @@ function spelled(number, rules) {
   const [power, word] = rules.scales.find(fits) ?? [0, ""];
   const scaled = number / 10n ** BigInt(power);
   const [decimal, group] = rules.target_separators;
-  const whole = String(scaled / ONE).replace(/\B(?=(\d{3})+$)/g, rules.target_myriads ? "" : group);
+  const isGrouped = !rules.target_myriads && scaled >= 10000n * ONE;
+  const whole = String(scaled / ONE).replace(/\B(?=(\d{3})+$)/g, isGrouped ? group : "");
   const fraction = String(ONE + (scaled % ONE)).replace(/^1|0+$/g, "");
   return whole + (fraction && decimal + fraction) + word;
 }

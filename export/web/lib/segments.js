@@ -2,7 +2,7 @@
 //
 // This mirrors kerasnmt/text/segments.py, which explains it. A segment's `chars` are the code
 // points that the model reads, and it has one of `tokens` for each.
-import { byteLength, lower, matches, occurs, points } from "./rules.js";
+import { byteLength, lower, matches, narrow, occurs, points } from "./rules.js";
 import { isLearned } from "./symbols.js";
 import { character, touches, typed } from "./tokens.js";
 
@@ -142,7 +142,10 @@ function strip(segment) {
     } else if (kind === "space") {
       if (chars.length && chars.at(-1) !== " ") read = " ";
     } else if (kind === "stop") {
-      read = [..."?？!！"].find((mark) => text.includes(mark) && isLearned(mark, line.rules)) ?? "";
+      read =
+        [..."?？!！"].find(
+          (mark) => narrow(text).includes(narrow(mark)) && isLearned(mark, line.rules),
+        ) ?? "";
     } else if (partner) {
       const isInside = segment.start <= partner.start && partner.start < segment.end;
       if (token.rule.soft && isInside) read = text;

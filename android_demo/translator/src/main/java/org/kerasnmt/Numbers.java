@@ -127,7 +127,8 @@ final class Numbers {
     }
     String plain = number.signum() == 0 ? "0" : number.stripTrailingZeros().toPlainString();
     StringBuilder text = new StringBuilder(plain.replace('.', rules.targetSeparators.charAt(0)));
-    for (int at = (plain + ".").indexOf('.') - 3; at > 0 && !rules.targetMyriads; at -= 3) {
+    int digits = (plain + ".").indexOf('.');
+    for (int at = digits - 3; at > 0 && digits > 4 && !rules.targetMyriads; at -= 3) {
       text.insert(at, rules.targetSeparators.charAt(1));
     }
     return text + word;

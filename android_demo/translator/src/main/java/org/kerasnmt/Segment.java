@@ -242,7 +242,8 @@ final class Segment {
     if (token.kind == Kind.STOP) {
       stop = token;
       for (String mark : Text.characters("?？!！")) {
-        if (token.text.contains(mark) && Symbols.isLearned(mark, line.info.rules)) {
+        if (Text.narrow(token.text).contains(Text.narrow(mark))
+            && Symbols.isLearned(mark, line.info.rules)) {
           return mark;
         }
       }
