@@ -10,6 +10,7 @@ export differs on those more often than the control does.
 
 import contextlib
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -30,13 +31,20 @@ _TOLERANCES = {"none": 1e-3, "float16": 0.01, "int8": 0.05}
 # The most that the control's weights move, as a share of their matrix's largest. That is four
 # times what rounding does, since int8 also rounds each product's input.
 _SHAKES = {"none": 1e-5, "float16": 2 / 2048, "int8": 2 / 127}
-_SPARE = GROUP_SIZE // 4  # differences in a group beyond the control's
+_SPARE = 1 / 4  # the share of a group that may differ beyond the control's
 _ROUNDS = 3  # a fault shows again on fresh sentences, and bad luck does not
-_SHORT_PIECES, _LONG_PIECES = 32, 128  # a first try has 12 sentences up to there, then 4, then 2
+# By a group's most pieces: how many of its sentences are tried first, and how many in each round.
+_TRIES = {32: (GROUP_SIZE, GROUP_SIZE), 160: (4, GROUP_SIZE), math.inf: (2, 4)}
 _N_BEST = "short sentences", "mixed sentences"
 _FILLER = list("abcdefghijklmnop")
 
-Groups = dict[str, list[str]]
+
+class _Group(NamedTuple):
+    sentences: list[str]
+    spare: int  # how many more of them may differ than do in the control
+
+
+Groups = dict[str, _Group]
 
 
 class VerificationError(RuntimeError):
@@ -56,8 +64,7 @@ def verify(model: Seq2Seq, export: Engine, show: Callable[[str], None] = lambda 
     """Judge each output of each signature on each kind of sentence by itself."""
     with keras.device("cpu"):  # a GPU's TF32 products are coarser than the tolerances
         reference = _Reference(model, export.info)
-        first_try = {name: _few(group, model) for name, group in _groups(model, export, 0).items()}
-        faults = dict(_faults(reference, export, first_try, show))
+        faults = dict(_faults(reference, export, _groups(model, export, 0), show))
         for seed in range(1, 1 + _ROUNDS):
             if not faults:
                 return
@@ -82,19 +89,22 @@ def verify_stored_model(model: Seq2Seq, content: bytes, quantization: str) -> No
 
 
 def _groups(model: Seq2Seq, export: Engine, seed: int) -> Groups:
+    """Seed 0 gives the first try."""
     made = probes(model.vocabulary, export.info, seed)
-    groups = {f"sentences {name}": group for name, group in made.items()}
+    kinds = {f"sentences {name}": sentences for name, sentences in made.items()}
     if export.info.n_best:  # Its beam is wide and slow, so it gets fewer sentences.
-        sentences = list(itertools.chain(*made.values()))
-        groups |= dict(zip(_N_BEST, [sentences[:GROUP_SIZE], sentences[:: len(made)]], strict=True))
+        every = list(itertools.chain(*made.values()))
+        kinds |= dict(zip(_N_BEST, [every[:GROUP_SIZE], every[:: len(made)]], strict=True))
+
+    groups = {}
+    for name, sentences in kinds.items():
+        pieces = max(len(model.vocabulary.encode_source(sentence)) for sentence in sentences)
+        first, full = next(counts for most, counts in _TRIES.items() if pieces <= most)
+        count = full if seed else first
+        places = np.linspace(0, len(sentences) - 1, count).round().astype(int)
+        spare = int(_SPARE * count) if count == full else 0
+        groups[name] = _Group([sentences[at] for at in places], spare)
     return groups
-
-
-def _few(group: list[str], model: Seq2Seq) -> list[str]:
-    """The group's first and last, with more between them the shorter they are."""
-    pieces = max(len(model.vocabulary.encode_source(sentence)) for sentence in group)
-    count = len(group) if pieces <= _SHORT_PIECES else 4 if pieces <= _LONG_PIECES else 2
-    return [group[round(at)] for at in np.linspace(0, len(group) - 1, count)]
 
 
 class _Reference(KerasEngine):
@@ -135,7 +145,7 @@ def _faults(
 ) -> Iterator[tuple[_Fault, str]]:
     """Each output that differs too often in a group, with an example."""
     surfaces = set(reference.model.vocabulary.surfaces)
-    for number, (name, group) in enumerate(groups.items(), 1):
+    for number, (name, (group, spare)) in enumerate(groups.items(), 1):
         show(f"Checking {name} ({number} of {len(groups)})")
         n = export.info.n_best if name in _N_BEST else 1
         if name in _N_BEST:
@@ -150,16 +160,15 @@ def _faults(
                 if is_misspelled(found[0], surfaces):  # which no rounding explains
                     example = _example(sentence, reference.rankings([sentence], n)[0], found)
                     raise _refusal({f"its spelling of pieces, {way}": example})
-            for output, example in _too_often(reference, group, results, n):
+            for output, example in _too_often(reference, group, spare, results, n):
                 yield _Fault(output, name, way), example
 
 
 def _too_often(
-    reference: _Reference, group: list[str], found: list[Ranking], n: int
+    reference: _Reference, group: list[str], spare: int, found: list[Ranking], n: int
 ) -> Iterator[tuple[str, str]]:
     expected = reference.rankings(group, n)
     tolerance = _TOLERANCES[reference.info.quantization]
-    spare = _SPARE if len(group) >= GROUP_SIZE else 0
 
     def places(results: list[Ranking]) -> dict[str, list[int]]:
         """For each output, the sentences in which it differs from the model's."""

@@ -140,7 +140,7 @@ def test_info_and_score_take_the_file(model, file, tmp_path):
 
 def test_a_layer_that_is_not_registered_is_named(file, monkeypatch):
     monkeypatch.delitem(keras.saving.get_custom_objects(), "tests>SharperAttention")
-    with pytest.raises(InputError, match="SharperAttention.*register"):
+    with pytest.raises(InputError, match=r"SharperAttention.*register"):
         kerasnmt.load_model(file)
 
 
