@@ -67,4 +67,6 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} cannot be read as a card: {error}.") from None
     if not isinstance(fields, dict):
         raise InputError(f'{path} must hold one object, such as {{"license": "CC BY 4.0"}}.')
+    if not fields:
+        raise InputError(f"{path} is empty. Give it a description, license, credits or scores.")
     return fields

@@ -38,6 +38,7 @@ def test_given_fields_replace_the_old_ones_but_credits_are_added():
     [
         ("card.md", b"# Card", ".toml or .json"),
         ("card.json", b"[]", "one object"),
+        ("card.toml", b"", "is empty"),
         ("card.json", b'{"license": "MIT",\n}', "line 2"),
         ("card.json", b'{"author": "me"}', "'author'"),
         ("card.json", b'{"credits": [1]}', "'credits'"),
@@ -46,7 +47,7 @@ def test_given_fields_replace_the_old_ones_but_credits_are_added():
         ("card.toml", 'license = "é"'.encode("cp1252"), "UTF-8"),
         ("card.toml", b'description = "%s"' % (b"a" * 30_000), "limit"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_card_gets_a_message_that_names_the_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
