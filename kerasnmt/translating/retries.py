@@ -81,8 +81,7 @@ def _with_retries(calls: Sequence[Call], search: Search) -> list[list[Call]]:
     results = []
     for call, pieces in zip(calls, cuts, strict=True):
         second = [answer for _ in pieces for answer in next(tried)]
-        is_better = second and (_overflows(call) or sum(map(_loss, second)) < _loss(call))
-        results.append(second if is_better else [call])
+        results.append(second if second and _is_better(second, call) else [call])
     return results
 
 
@@ -101,6 +100,16 @@ def _cut(call: Call) -> list[Call]:
     if _overflows(call):
         at = segments.middle(segment.text)
     return calls_for(segments.cut(segment, at), call.prefix) if at else []
+
+
+def _is_better(second: Sequence[Call], first: Call) -> bool:
+    """Separate clauses may hold every word and make no sense, which lowers their score."""
+    if _overflows(first):
+        return True
+    has_stop = segments.end_near(first.segment, 0, clauses=False)
+    scores = (call.candidates[0].score for call in second if call.candidates)
+    is_fluent = has_stop or all(score >= first.candidates[0].score for score in scores)
+    return bool(is_fluent) and sum(map(_loss, second)) < _loss(first)
 
 
 def _overflows(call: Call) -> bool:

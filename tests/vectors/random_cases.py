@@ -49,7 +49,8 @@ class Replies(dict):
         others = ["le", "The", "chien", "hound", "好", "20", ")", "."]
         written = [words[at] if chance.random() < 0.8 else chance.choice(others) for at in links]
         text = " ".join(written) + chance.choice(["", "", "."]) * bool(written)
-        reply = {"text": text, "score": -0.5, "status": chance.choice([0] * 12 + [2])}
+        score, status = chance.choice([-0.25, -0.5, -0.5]), chance.choice([0] * 12 + [2])
+        reply = {"text": text, "score": score, "status": status}
         reply |= {"source_ends": word_ends(sentence).tolist(), "links": links}
         reply |= {"target_ends": word_ends(text).tolist()}
         if chance.random() < 0.5:

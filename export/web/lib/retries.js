@@ -41,7 +41,14 @@ async function withRetries(engine, segment) {
   const second = [];
   for (const piece of at ? cut(segment, at) : [])
     second.push(...(await withRetries(engine, piece)));
-  return second.length && (overflows(call) || loss(second) < loss([call])) ? second : [call];
+  return second.length && isBetter(second, call) ? second : [call];
+}
+
+/** Separate clauses may hold every word and make no sense, which lowers their score. */
+function isBetter(second, first) {
+  const hasStop = endNear(first.segment, 0, false);
+  const isFluent = hasStop || second.every(({ best }) => !best || best.score >= first.best.score);
+  return overflows(first) || (isFluent && loss(second) < loss([first]));
 }
 
 function overflows({ segment, best }) {

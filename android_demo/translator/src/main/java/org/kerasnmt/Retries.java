@@ -62,7 +62,17 @@ final class Retries {
     for (Segment piece : segment.cut(at)) {
       second.addAll(withRetries(engine, piece));
     }
-    return !second.isEmpty() && (overflows(call) || loss(second) < loss(first)) ? second : first;
+    return !second.isEmpty() && isBetter(second, call) ? second : first;
+  }
+
+  /** Separate clauses may hold every word and make no sense, which lowers their score. */
+  private static boolean isBetter(List<Call> second, Call first) {
+    boolean isFluent = true;
+    for (Call call : second) {
+      isFluent &= call.best == null || call.best.score >= first.best.score;
+    }
+    isFluent |= first.segment.endNear(0, false) > 0;
+    return overflows(first) || (isFluent && loss(second) < loss(Collections.singletonList(first)));
   }
 
   private static boolean overflows(Call call) {
