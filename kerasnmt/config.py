@@ -41,7 +41,7 @@ class SearchConfig:
     shortlist: bool = True
     posterior_links: bool = True  # only with attention
     length_penalty: NonNegativeFloat = 1.0
-    coverage_penalty: NonNegativeFloat = 1.0
+    coverage_penalty: NonNegativeFloat = 1.5
     repeat_penalty: NonNegativeFloat = 3.0
     copy_bonus: NonNegativeFloat = 2.5  # only with a vocabulary that copies words
 
@@ -120,6 +120,7 @@ class TrainingConfig:
     head_start: bool = False  # only if the network `takes_head_start`
     average_weights: bool = True
     augment: bool = True
+    specialize: bool = False  # whether fine-tuning may forget what the parent knew
     precision: Literal["float32", "mixed_bfloat16", "mixed_float16"] | None = None
     checkpoint_minutes: PositiveFloat = 3.0
 

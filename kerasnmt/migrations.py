@@ -26,7 +26,10 @@ def _keep_the_second_search(config: Sections) -> None:
 
 # The first takes a stored config from version 1 to 2. To add, rename or remove an option, or to
 # change what its absence means, add a step; then models and runs are written with a new version.
-_STEPS: list[Callable[[Sections], None]] = [_keep_the_first_network, _keep_the_second_search]
+_STEPS: list[Callable[[Sections], None]] = [
+    _keep_the_first_network,
+    _keep_the_second_search,
+]
 CONFIG_VERSION = len(_STEPS) + 1
 
 

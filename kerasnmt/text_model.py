@@ -160,10 +160,6 @@ class TextModel(keras.Model):
         copy.calibration, copy.card = self.calibration, self.card
         return copy
 
-    def float32_copy(self) -> Self:
-        """The same weights, with no optimizer and no mixed precision."""
-        return self.copy()
-
     def get_config(self) -> dict[str, Any]:
         arguments = self._own_arguments().copy()
         if self._has_own_attention:

@@ -96,7 +96,7 @@ def test_the_posterior_is_attention_times_each_annotations_evidence(model, pairs
 
 @pytest.fixture(scope="module")
 def measured(model):
-    copy = model.float32_copy()
+    copy = model.copy()
     copy.compile(metrics=["sparse_categorical_accuracy"], run_eagerly=True)
     return copy
 

@@ -35,7 +35,12 @@ def train(
     config: Annotated[Path | None, Option(help="A TOML or JSON file of settings.")] = None,
     seed: Annotated[int | None, Option(min=0, help="The same seed gives the same model.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the run, if any.")] = False,
-    init: Annotated[Path | None, Option(help="A model to fine-tune.")] = None,
+    init: Annotated[
+        Path | None, Option(help="A run, a .keras file or a .tflite file to fine-tune.")
+    ] = None,
+    specialize: Annotated[
+        bool, Option("--specialize", help="With --init: learn DATA fully, and forget other text.")
+    ] = False,
     columns: options.Columns = None,
     encoding: options.Encoding = "utf-8",
     chinese_script: options.ChineseScript = None,
@@ -59,6 +64,7 @@ def train(
         seed=seed,
         resume=resume,
         init=init,
+        specialize=specialize,
         columns=columns,
         encoding=encoding,
         chinese_script=chinese_script,

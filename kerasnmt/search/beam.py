@@ -16,7 +16,7 @@ from kerasnmt.search.trail import Moves, Trail, Write, write_row
 
 # (tokens, state) -> (logits, state, alignment)
 Step: TypeAlias = Callable[[Tensor, Any], tuple[Tensor, Any, Tensor]]
-# state -> [batch * beam, tokens], taken from the log probability while hypotheses are ranked
+# state -> [batch * beam, tokens], taken from the score of each extension
 Debts: TypeAlias = Callable[[Any], Tensor]
 
 _NEVER = -1e9
@@ -105,11 +105,12 @@ class BeamSearch:
             length = ops.cast(old.time, "float32") + 1
             logits, state, alignment = step(ops.reshape(old.tokens, (-1,)), old.state)
             moves.pieces = logits.shape[-1]
-            debts = self.debts(state) if self.debts else None
+            divisor = length_divisor(length, self.length_penalty)
+            debts = self.debts(state) * divisor if self.debts else None
             scores, chosen = self._best_extensions(old, logits, debts, length)
             scores, chosen = self._against_ended(old, scores, chosen, moves)
             tokens = moves.tokens(chosen)
-            totals = scores * length_divisor(length, self.length_penalty)
+            totals = scores * divisor
             if debts is not None:  # a live hypothesis may yet pay them
                 totals += pick(ops.reshape(debts, (-1, self.beam * moves.pieces)), chosen)
             live, ended, hopeful = self._judge(old.limits, scores, totals, tokens, length)

@@ -16,11 +16,12 @@ from kerasnmt.search.likeliest import flat
 from kerasnmt.search.shortlist import Shortlist, entries
 from kerasnmt.search.source_words import SourceWords
 from kerasnmt.vocabulary.piece_kinds import WORD_KINDS
-from kerasnmt.vocabulary.piece_lexicon import COST_UNIT
-from kerasnmt.vocabulary.vocabulary import Vocabulary
+from kerasnmt.vocabulary.piece_lexicon import COST_UNIT, FUNCTION_WORD_COST, PieceLexicon
+from kerasnmt.vocabulary.vocabulary import END, PAD, Vocabulary
 
-_REPORTED_COST = 1.9  # of a piece that 85% of the pairs translate as usual
-_LINKED, _RARE_LINKED = 0.7, 0.35  # a word with more links than this has some other translation
+# The share of a cost that counts before a hypothesis ends. With all, search writes words too soon.
+_EARLY = 0.3
+_LINKED, _RARE_LINKED = 1.2, 0.5  # a word with more links than this has some other translation
 
 
 class Coverage(NamedTuple):
@@ -44,7 +45,8 @@ def can_count(vocabulary: Vocabulary) -> bool:
 def coverage(vocabulary: Vocabulary, words: SourceWords, listed: Shortlist | None) -> Coverage:
     lexicon, size = vocabulary.lexicon, vocabulary.target_size
     assert lexicon is not None
-    (batch, positions), rows = ops.shape(words.ids), words.rows
+    batch, positions = ops.shape(words.ids)
+    rows, is_counted = _rows(lexicon, words)
     usual = entries(lexicon, rows, look_up(lexicon.usual, rows), int(lexicon.usual.max(initial=1)))
     own = ops.stack(ops.split(words.offers, 2, axis=1), axis=2)
     tokens = ops.concatenate([look_up(lexicon.translations, usual), own], axis=2)
@@ -59,14 +61,39 @@ def coverage(vocabulary: Vocabulary, words: SourceWords, listed: Shortlist | Non
     cells = ops.reshape(flat(tokens, size), (-1, positions, each)) * positions + columns
     is_real = ops.reshape(ops.cast(tokens > 0, "float32"), (-1,))
     covers = ops.scatter(ops.reshape(cells, (-1, 1)), is_real, (batch * size * positions,))
-    costs = look_up(lexicon.costs, rows) * ops.minimum(words.ids, 1)
+    costs = look_up(lexicon.costs, rows) * is_counted
     leaves = ops.relu(1 - ops.reshape(covers, (-1, size, positions)))
     return Coverage(ops.cast(costs, "float32") * COST_UNIT, leaves)
 
 
-def owing(decoding: Decoding, coverage: Coverage, penalty: float, beam: int) -> Decoding:
-    """Each hypothesis keeps the costs that it has not yet paid. Nothing may wrap the result."""
+def _rows(lexicon: PieceLexicon, words: SourceWords) -> tuple[Tensor, Tensor]:
+    """Each position's row, and whether it bears a cost. A long word bears it at its first piece."""
+    rows, is_counted = words.rows, ops.minimum(words.ids, 1)
+    if not len(table := lexicon.long_words):
+        return rows, is_counted
+    start = words.key % (len(table) - 1)
+    slot = start + ops.cast(ops.not_equal(take_rows(table, start), words.key), "int32")
+    is_long = ops.cast(ops.equal(take_rows(table, slot), words.key), "int32") * is_counted
+    is_later = ops.minimum(ops.arange(ops.shape(rows)[1], dtype="int32") - words.first, 1)
+    return rows + is_long * (lexicon.pieces + slot - rows), is_counted - is_long * is_later
+
+
+def shares(coverage: Coverage, source_ids: Tensor, penalty: float) -> Tensor:
+    """What each piece takes from the score if it is left out.
+
+    A score is a mean over the target's tokens. Costs are a mean over the source's, or a hypothesis
+    could thin them out by rambling on.
+    """
+    length = ops.sum(ops.cast(source_ids > PAD, "float32"), axis=1, keepdims=True)
+    return penalty * coverage.costs / (length + 1)
+
+
+def owing(decoding: Decoding, coverage: Coverage, owed: Tensor, beam: int) -> Decoding:
+    """Each hypothesis keeps what it has not yet paid of `owed`. Nothing may wrap the result."""
     _, size, positions = ops.shape(coverage.leaves)
+    is_end = ops.cast(ops.equal(ops.arange(size, dtype="int32"), END), "float32")
+    early = _EARLY if beam > 1 else 0.0  # greedy search cannot take back a word that came too soon
+    due = coverage.leaves * ops.expand_dims(early + (1 - early) * is_end, 1)
 
     def step(tokens: Tensor, both: tuple[Any, Tensor]) -> tuple[Tensor, Any, Tensor]:
         logits, state, alignment = decoding.step(tokens, both[0])
@@ -74,11 +101,9 @@ def owing(decoding: Decoding, coverage: Coverage, penalty: float, beam: int) -> 
         return logits, (state, both[1] * left), alignment
 
     def debts(both: tuple[Any, Tensor]) -> Tensor:
-        owed = ops.reshape(both[1], (-1, beam, positions))
-        return ops.reshape(times_rows(owed, coverage.leaves), (-1, size))
+        return ops.reshape(times_rows(ops.reshape(both[1], (-1, beam, positions)), due), (-1, size))
 
-    state = (decoding.state, penalty * coverage.costs)
-    return dataclasses.replace(decoding, step=step, state=state, debts=debts)
+    return dataclasses.replace(decoding, step=step, state=(decoding.state, owed), debts=debts)
 
 
 def missing(
@@ -86,7 +111,7 @@ def missing(
 ) -> Tensor:
     """`[batch, positions]` in int32: 1 throughout each word that the translation has lost.
 
-    Such a word has few links. It is either nearly always translated and lacks all of its usual
+    Such a word has few links. It is either usually translated and lacks all of its usual
     translations, or it is rare and no part of it was copied or translated.
     """
     same = ops.equal(ops.expand_dims(words.first, 1), ops.expand_dims(words.first, 2))
@@ -96,8 +121,8 @@ def missing(
 
     is_letters = look_up(np.isin(vocabulary.kinds, WORD_KINDS), words.ids)
     uncovered_letters = uncovered * ops.cast(is_letters, "float32")
-    linked = ops.sum(links, axis=1)
-    is_due = ops.cast(ops.logical_and(costs >= _REPORTED_COST, linked < _LINKED), "float32")
-    is_ignored = ops.cast(over_word(linked + 1 - uncovered) < _RARE_LINKED, "float32")
+    linked = over_word(ops.sum(links, axis=1))
+    is_due = ops.cast(ops.logical_and(costs > FUNCTION_WORD_COST, linked < _LINKED), "float32")
+    is_ignored = ops.cast(linked + over_word(1 - uncovered) < _RARE_LINKED, "float32")
     lost = uncovered_letters * (is_due + is_ignored * ops.cast(words.is_rare, "float32"))
     return ops.cast(over_word(lost) > 0, "int32")

@@ -13,7 +13,7 @@ from kerasnmt.backend import NEVER, Scan, Tensor
 from kerasnmt.search import shortlist
 from kerasnmt.search.beam import BeamSearch, Hypotheses
 from kerasnmt.search.confidence import Features, features_of
-from kerasnmt.search.coverage import can_count, coverage, missing, owing
+from kerasnmt.search.coverage import can_count, coverage, missing, owing, shares
 from kerasnmt.search.decoding import Decoding, continuing, ensemble, ids_of
 from kerasnmt.search.likeliest import flat
 from kerasnmt.search.links import posterior
@@ -63,7 +63,8 @@ def find(
     steps = min(steps, longest) if isinstance(steps, int) else ops.minimum(steps, longest)
     account = coverage(vocabulary, words, listed) if can_count(vocabulary) else None
     if account and config.coverage_penalty:
-        decoding = owing(decoding, account, config.coverage_penalty, beam)
+        owed = shares(account, source_ids, config.coverage_penalty)
+        decoding = owing(decoding, account, owed, beam)
 
     options |= {"lookahead": _LOOKAHEAD, "debts": decoding.debts}
     search = BeamSearch(BEGIN, END, beam, config.length_penalty, **options)
@@ -137,12 +138,13 @@ def force(
     given = ops.transpose(input_ids), ops.transpose(output_ids)
     each, attention = (ops.swapaxes(x, 0, 1) for x in backend.scan(step, decoding.state, given))
     real = ops.cast(ops.not_equal(output_ids, PAD), "float32")
-    total = ops.sum(each * real, axis=1)
+    score = ops.sum(each * real, axis=1) / length_divisor(
+        ops.sum(real, axis=1), config.length_penalty
+    )
     if can_count(vocabulary) and config.coverage_penalty:
         account = coverage(vocabulary, words, None)
-        debts = ops.sum(account.costs * account.uncovered(output_ids), axis=1)
-        total -= config.coverage_penalty * debts
-    score = total / length_divisor(ops.sum(real, axis=1), config.length_penalty)
+        owed = shares(account, source_ids, config.coverage_penalty)
+        score -= ops.sum(owed * account.uncovered(output_ids), axis=1)
     return score, attention, posterior(attention, decoding.evidence(), output_ids)
 
 

@@ -19,6 +19,7 @@ class SourceWords(NamedTuple):
     size: Tensor  # in pieces
     is_rare: Tensor
     slot: Tensor  # the target id that copies a rare word, and else that of padding
+    key: Tensor  # by which the lexicon knows it
     ids: Tensor  # the position's own piece
     rows: Tensor  # and that piece's row in the tables
     # [batch, 2 * positions]: the id that copies each piece, and then each `slot`. Where there is
@@ -35,9 +36,9 @@ def source_words(vocabulary: Vocabulary, source_ids: Tensor) -> SourceWords:
     starts = 1 - _after(SAME_WORD, kinds)
     first, size = _extents(starts)
 
-    is_rare = ops.zeros_like(source_ids)
+    is_rare, key = ops.zeros_like(source_ids), _over_words(piece_key(rows), first, size)
     if lexicon := vocabulary.lexicon:
-        known = _has(lexicon.words, _over_words(piece_key(rows), first, size))
+        known = _has(lexicon.words, key)
         if vocabulary.capitalised:  # only a first word may ignore its capital
             loses_capital = look_up(vocabulary.loses_capital, pick(source_ids, first))
             known *= 1 - loses_capital * ops.minimum(first, 1)
@@ -53,7 +54,7 @@ def source_words(vocabulary: Vocabulary, source_ids: Tensor) -> SourceWords:
     slot = (first + slots.start) * has_slot
     pieces = source_ids * ops.cast(source_ids < slots.start, "int32")
     offers = ops.concatenate([pieces, slot], axis=1)
-    return SourceWords(first, size, is_rare, slot, source_ids, rows, offers)
+    return SourceWords(first, size, is_rare, slot, key, source_ids, rows, offers)
 
 
 def made_up(vocabulary: Vocabulary, source_ids: Tensor, target_ids: Tensor) -> Tensor:

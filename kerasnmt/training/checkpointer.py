@@ -1,6 +1,7 @@
 """The callback that saves a run as it goes, and ends it safely on a deadline or a signal."""
 
 import contextlib
+import dataclasses
 import logging
 import signal
 import threading
@@ -16,6 +17,7 @@ from kerasnmt.corpus import Corpus
 from kerasnmt.errors import argument
 from kerasnmt.model import Seq2Seq
 from kerasnmt.saving import save_model
+from kerasnmt.search.confidence import Calibration
 from kerasnmt.training.averaging import WeightAverage
 from kerasnmt.training.checkpoints import Checkpoint
 from kerasnmt.training.cluster import Cluster
@@ -62,6 +64,7 @@ class Checkpointer(keras.callbacks.Callback):
         self._signal = 0
         self._epoch_so_far: list[np.ndarray] = []
         self.history: list[dict[str, float]] = []
+        self.parent_weights: list[np.ndarray] = []  # which a resumed fine-tuning needs
 
     @property
     def step(self) -> int:
@@ -70,6 +73,10 @@ class Checkpointer(keras.callbacks.Callback):
     @property
     def finished(self) -> bool:
         return self.step >= self.steps or self.validation.exhausted
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() > self._deadline
 
     @contextlib.contextmanager
     def catching_signals(self) -> Iterator[None]:
@@ -116,7 +123,9 @@ class Checkpointer(keras.callbacks.Callback):
             self.history.append(place | {name: round(float(x), 4) for name, x in logs.items()})
             write_history(self.history, self._folder)
         signalled, late, _ = self._vote()
-        self.model.stop_training = bool(late) or validation.exhausted
+        # Only the first process validates, so only its callbacks can have seen the score.
+        stopped = self._cluster.gather(bool(self.model.stop_training))[0]
+        self.model.stop_training = bool(late or stopped) or validation.exhausted
         self._save(signalled)
 
     def restore(self, checkpoint: Checkpoint) -> None:
@@ -128,13 +137,16 @@ class Checkpointer(keras.callbacks.Callback):
                     variable.assign(value)
         self.average.step, self.average.values = facts["step"], arrays["average"]
         self.validation.best, self.validation.wait = facts["best"], facts["wait"]
-        self.history = facts["history"]
+        self.history, self.model.card = facts["history"], facts.get("card", {})
+        if calibration := facts.get("calibration"):
+            self.validation.kept_calibration = Calibration(**calibration)
+        self.parent_weights = arrays.get("parent", [])
         self._epoch_so_far = arrays.get("metrics", [])
 
     def _vote(self) -> list[int]:
         """For any process: the signal that it got, whether time is up, whether a save is due."""
         now = time.monotonic()
-        mine = [self._signal, now > self._deadline, now > self._saved_at + self._interval]
+        mine = [self._signal, self.is_late, now > self._saved_at + self._interval]
         return [max(votes) for votes in zip(*self._cluster.gather(mine), strict=True)]
 
     def _save(self, signalled: int) -> None:
@@ -154,14 +166,18 @@ class Checkpointer(keras.callbacks.Callback):
         }
         require_finite(*arrays["model"])
         save_model(self.validation.snapshot(), self._folder.last)
+        calibration = self.validation.kept_calibration
         facts = {
             "step": self.step,
             "best": self.validation.best,
             "wait": self.validation.wait,
             "history": self.history,
             "vocabulary": self.model.vocabulary.get_config(),
+            "calibration": calibration and dataclasses.asdict(calibration),
+            "card": self.model.card,
         }
-        Checkpoint(facts, arrays | {"average": self.average.values}).write(self._folder.checkpoints)
+        arrays |= {"average": self.average.values, "parent": self.parent_weights}
+        Checkpoint(facts, arrays).write(self._folder.checkpoints)
 
     def _variables(self) -> dict[str, list[keras.Variable]]:
         """`model.variables` includes dropout's random state, which `model.save` leaves out."""

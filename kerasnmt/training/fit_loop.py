@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import functools
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import keras
@@ -17,7 +17,7 @@ from kerasnmt.errors import InputError, argument
 from kerasnmt.loss import TokenLoss
 from kerasnmt.model import Seq2Seq
 from kerasnmt.optimizers import optimizer
-from kerasnmt.training import devices, recipe, sampling
+from kerasnmt.training import devices, recipe, sampling, tuning
 from kerasnmt.training.batching import has_free_shapes, to_batch
 from kerasnmt.training.checkpointer import Checkpointer
 from kerasnmt.training.checkpoints import Checkpoint, read_newest
@@ -27,6 +27,7 @@ from kerasnmt.training.history import tensorboard
 from kerasnmt.training.idle_gpu import explain_idle_gpu
 from kerasnmt.training.plan import BatchPlan
 from kerasnmt.training.progress import Progress
+from kerasnmt.training.rehearsal import Rehearsal
 from kerasnmt.training.run_data import RunData
 from kerasnmt.training.run_folder import RunFolder
 from kerasnmt.vocabulary.vocabulary import Vocabulary
@@ -41,6 +42,7 @@ def fit(
     parent: Seq2Seq | None,
     deadline: float,
     cluster: Cluster,
+    callbacks: Sequence[keras.callbacks.Callback] = (),
 ) -> None:
     """Train into the folder, starting from its newest checkpoint, or `parent`, or nothing."""
     checkpoint = read_newest(folder.checkpoints)
@@ -66,6 +68,10 @@ def fit(
             log.info("%s finished at step %d; there is nothing to do", folder.path, run.step)
             return
         log.info("resumed at step %d", run.step)
+    elif parent:
+        tuning.inherit(run, parent, settings, len(data.validation))
+    rehearsal = tuning.rehearse(run, settings)
+    backend.trace_training_once(model)
 
     progress = Progress(run.step, size, epochs, deadline)
     reporters = []
@@ -73,15 +79,15 @@ def fit(
         reporters = [run.validation, progress, *tensorboard(folder.tensorboard)]
         resolved = {"steps_per_epoch": size, "vocabulary_size": len(vocabulary)}
         folder.record(config, data, dataclasses.asdict(settings) | resolved)
-        _announce(run, len(corpus), fine_tuning=parent is not None)
+        _announce(run, len(corpus))
     cluster.gather()
     stream = functools.partial(
-        _batches, plan, vocabulary, settings, replicas.count, cluster, progress
+        _batches, plan, vocabulary, settings, replicas.count, cluster, progress, rehearsal
     )
     with contextlib.closing(progress), run.catching_signals(), replicas.fitting():
-        _take_steps(run, stream, [run.average, *reporters, run])
+        _take_steps(run, stream, [run.average, *reporters, *callbacks, run])
     if cluster.first:
-        _conclude(run, folder, fine_tuning=parent is not None)
+        _conclude(run, folder)
 
 
 def _require_agreement(
@@ -147,13 +153,13 @@ def _compiled(
 ) -> Seq2Seq:
     keras.utils.set_random_seed(settings.seed)
     with replicas.building():
-        model = Seq2Seq(vocabulary, network, dtype=settings.precision)
         if parent:
-            model.set_weights(parent.get_weights())
+            model = parent.copy(settings.precision, vocabulary=vocabulary, config=network)
+        else:
+            model = Seq2Seq(vocabulary, network, dtype=settings.precision)
         model.compile(optimizer(steps, settings), TokenLoss(settings.label_smoothing))
         model.optimizer.build(model.trainable_variables)
     replicas.clip_together(model.optimizer)
-    backend.trace_training_once(model)
     return model
 
 
@@ -164,6 +170,7 @@ def _batches(
     replicas: int,
     cluster: Cluster,
     progress: Progress,
+    rehearsal: Rehearsal | None,
     steps: range,
 ) -> Any:
     samples = settings.sampled_softmax and has_free_shapes(replicas)
@@ -175,11 +182,12 @@ def _batches(
         for step, pairs in zip(steps, plan.steps(steps.start), strict=False):
             if cluster.first:
                 progress.sizes[step] = sum(len(target) + 1 for _, target in pairs)
-            batch, rng = (
-                to_batch(pairs, replicas, cluster),
-                np.random.default_rng([settings.seed, step]),
-            )
-            yield sample(batch, rng) if sample else batch
+            rng = np.random.default_rng([settings.seed, step])
+            rehearsed = rehearsal.beside(pairs, rng) if rehearsal else []
+            batch: Any = to_batch(pairs + rehearsed, replicas, cluster)
+            batch = sample(batch, rng) if sample else batch
+            own_rows = len(pairs[cluster.index :: cluster.size])
+            yield rehearsal.marked(batch, own_rows) if rehearsal else batch
 
     if backend.ON_TENSORFLOW:
         return backend.id_dataset(generate, len(steps), inputs=3 if sample else 2)
@@ -203,22 +211,24 @@ def _take_steps(run: Checkpointer, batches: Callable[[range], Any], callbacks: l
         )
 
 
-def _announce(run: Checkpointer, pairs: int, fine_tuning: bool) -> None:
+def _announce(run: Checkpointer, pairs: int) -> None:
     model = run.model
     log.info(
         f"training {model.count_params():,} parameters and {len(model.vocabulary):,} pieces on "
         f"{pairs:,} pairs, on {devices.describe()} in {model.dtype_policy.name}"
     )
     explain_idle_gpu()
-    if fine_tuning and not run.step:
+    if run.parent_weights and not run.step:
         log.info("before fine-tuning: %s %.2f", *run.validation.measure())
 
 
-def _conclude(run: Checkpointer, folder: RunFolder, fine_tuning: bool) -> None:
+def _conclude(run: Checkpointer, folder: RunFolder) -> None:
     if run.validation.exhausted:
         log.info("stopped early: no better score in %d epochs", run.validation.wait)
     elif not run.finished:
-        resume = argument("resume", True)
-        log.info("time is up at step %d of %d; %s goes on", run.step, run.steps, resume)
-    occasion = "after fine-tuning" if fine_tuning else "done"
+        cause, resume = "time is up" if run.is_late else "stopped", argument("resume", True)
+        log.info("%s at step %d of %d; %s goes on", cause, run.step, run.steps, resume)
+    occasion = "after fine-tuning" if run.parent_weights else "done"
     log.info("%s: the best model scores %.2f and is %s", occasion, run.validation.best, folder.best)
+    if run.parent_weights:
+        tuning.report_drift(run, folder)

@@ -45,6 +45,8 @@ def train(
     seed: int | None = None,
     resume: bool = False,
     init: str | Path | None = None,
+    specialize: bool = False,
+    callbacks: Sequence[Any] = (),
     columns: str | None = None,
     encoding: str = "utf-8",
     chinese_script: str | None = None,
@@ -55,13 +57,19 @@ def train(
     are a machine's; those of `data` are repeated to make up about `human_share` of an epoch.
     `test` is a number of pairs to set aside, and to score at the end.
 
+    `init` is a model to fine-tune. It keeps what it knew, unless `specialize` is true. `callbacks`
+    are Keras's; they come after validation, so their logs have `val_bleu`.
+
     `config` changes the preset: it is a file, or a mapping such as `{"model": {"dropout": 0.3}}`;
     a `Config` replaces the preset. Progress goes to the logger "kerasnmt", at level INFO.
     """
     _check_arguments(data or synthetic, minutes, test, human_share)
     deadline = time.monotonic() + 60 * (minutes or math.inf)
-    given = {name: x for name, x in {"epochs": epochs, "seed": seed}.items() if x is not None}
+    options = {"epochs": epochs, "seed": seed, "specialize": specialize or None}
+    given = {name: value for name, value in options.items() if value is not None}
     choices = Choices(preset or "default", config or {}, given)
+    if specialize and init is None and not resume:
+        raise InputError(f"{argument('specialize', True)} needs a model: give {argument('init')}.")
     parent_path = None if init is None else locate_keras(init)
     folder = RunFolder(Path(out), preset)
 
@@ -103,7 +111,9 @@ def train(
         parent = _parent(parent_path, pairs.training) if parent_path else None
         if parent and not started:
             settings = fine_tuning_config(choices, parent)
-        fit_loop.fit(pairs, settings, folder, parent, deadline, cluster)
+            if _languages(parent.vocabulary.profile) != _languages(pairs.training):
+                settings = settings.updated({"training": {"specialize": True}})
+        fit_loop.fit(pairs, settings, folder, parent, deadline, cluster, callbacks)
         if pairs.test and cluster.first:
             final_test.score(pairs.test, folder)
         cluster.gather()
@@ -133,12 +143,21 @@ def _parent(path: Path, corpus: Corpus) -> "Seq2Seq":
 
     parent = load_model(path)
     profile = parent.vocabulary.profile
-    if (profile.source, profile.target) != (corpus.source, corpus.target):
+    if _languages(profile) != _languages(corpus):
         log.warning(
             f"{path} translates {profile.source} to {profile.target}, and is being tuned for "
             f"{corpus.source} to {corpus.target}."
         )
+    if parent.exported_as and (parent.exported_as.glossary or parent.exported_as.memory):
+        log.warning(
+            f"{path} holds a glossary or stored sentences, which are not part of its model. "
+            "Give them again when you export the tuned model."
+        )
     return parent
+
+
+def _languages(of: Any) -> tuple[str, str]:
+    return of.source, of.target
 
 
 def _prefer_onednn() -> None:

@@ -2,23 +2,18 @@
 
 import datetime
 import logging
-import sys
 import time
 from typing import Any
 
 import keras
-from rich.console import Console
+
+from kerasnmt.progress import ProgressLine
 
 log = logging.getLogger(__name__)
 
-_SECONDS_BETWEEN_LINES = 30.0
-
 
 class Progress(keras.callbacks.Callback):
-    """A terminal gets one line that changes; a log file gets a line now and then.
-
-    The input pipeline puts each step's number of target tokens in `sizes`.
-    """
+    """The input pipeline puts each step's number of target tokens in `sizes`."""
 
     def __init__(self, step: int, steps_per_epoch: int, epochs: int, deadline: float) -> None:
         super().__init__()
@@ -27,14 +22,11 @@ class Progress(keras.callbacks.Callback):
         self._steps_per_epoch = steps_per_epoch
         self._epochs = epochs
         self._deadline = deadline
-        live = sys.stderr.isatty() and log.isEnabledFor(logging.INFO)
-        self._status = Console(stderr=True).status("compiling") if live else None
-        self._started = self._reported = time.monotonic()
+        self._display = ProgressLine()
+        self._started = time.monotonic()
 
     def on_epoch_begin(self, epoch: int, logs: Any = None) -> None:
         self._epoch, self._tokens, self._epoch_started = epoch, 0, time.monotonic()
-        if self._status:
-            self._status.start()
 
     def on_train_batch_end(self, batch: int, logs: Any = None) -> None:
         now = time.monotonic()
@@ -43,21 +35,16 @@ class Progress(keras.callbacks.Callback):
         self._speed = self._tokens / max(now - self._epoch_started, 1e-9)
         if self._step == self._first_step + 1:
             self._started = now  # the first step's time is compilation
-        elif self._status:
-            self._status.update(self._line(logs))
-        elif now - self._reported > _SECONDS_BETWEEN_LINES:
-            self._reported = now
-            log.info(self._line(logs))
+        else:
+            self._display.show(self._line(logs))
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
         self.close()
-        self._reported = time.monotonic()
         log.info(self._line(logs))
         logs["tokens_per_second"] = round(self._speed)
 
     def close(self) -> None:
-        if self._status:
-            self._status.stop()
+        self._display.clear()
 
     def _line(self, logs: dict[str, Any]) -> str:
         now = time.monotonic()

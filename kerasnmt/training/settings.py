@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_FINE_TUNING_RATE = 0.4  # of the preset's
+_FINE_TUNING_RATE, _FINE_TUNING_EPOCHS = 0.4, 0.3  # of the preset's
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,10 @@ def fine_tuning_config(choices: Choices, parent: "Seq2Seq") -> Config:
     base = inherited.updated(
         {
             "model": {name: value for name, value in preset.items() if _is_tunable(name)},
-            "training": {"learning_rate": training.learning_rate * _FINE_TUNING_RATE},
+            "training": {
+                "learning_rate": training.learning_rate * _FINE_TUNING_RATE,
+                "epoch_factor": training.epoch_factor * _FINE_TUNING_EPOCHS,
+            },
         }
     )
     if unused := [name for name, value in preset.items() if getattr(base.model, name) != value]:

@@ -13,6 +13,7 @@ from kerasnmt.errors import InputError
 from kerasnmt.evaluation import scores
 from kerasnmt.model import Seq2Seq
 from kerasnmt.saving import load_model, save_model
+from kerasnmt.search.confidence import Calibration
 from kerasnmt.training.calibration import LEAST_PAIRS, calibrate
 from kerasnmt.training.devices import undistributed
 from kerasnmt.translating.translator import Translator
@@ -50,6 +51,7 @@ class BleuCallback(keras.callbacks.Callback):
         self._beam = beam
         self._weights = weights
         self._engine: KerasEngine | None = None
+        self.kept_calibration: Calibration | None = None  # a parent's, which is not fitted again
         self.best = 0.0
         self.wait = 0
 
@@ -94,18 +96,18 @@ class BleuCallback(keras.callbacks.Callback):
                 calibrate(best, self._corpus)
                 save_model(best, Path(self._filepath))
         if not self._weights:
-            last = self.model.float32_copy()
+            last = self.model.copy()
             calibrate(last, self._corpus)
             self.model.calibration = last.calibration
 
     @undistributed()
     def _refreshed(self) -> KerasEngine:
         if self._engine is None:
-            self._engine = KerasEngine(self.model.float32_copy(), self._beam)
+            self._engine = KerasEngine(self.model.copy(), self._beam)
         weights = self._weights() if self._weights else self.model.get_weights()
         require_finite(*weights)
         self._engine.model.set_weights(weights)
-        self._engine.model.calibration = None  # which was for other weights
+        self._engine.model.calibration = self.kept_calibration  # any other was for other weights
         return self._engine
 
 

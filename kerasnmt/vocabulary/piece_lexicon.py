@@ -4,8 +4,9 @@ import base64
 import dataclasses
 import functools
 import io
+import itertools
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -13,13 +14,17 @@ import numpy as np
 
 from kerasnmt.vocabulary import word_filter
 from kerasnmt.vocabulary.counting import Pairs, TranslationTable
+from kerasnmt.vocabulary.successors import count_successors
 
 COMMON = 96  # pieces that are candidates in every sentence
 COST_UNIT = 1 / 32
+FUNCTION_WORD_COST = 1.25  # at the most; any other piece costs either nothing or more
+_FREQUENT, _ENDING = 0.02, 0.003  # uses for each pair, and the share of them that end a source
 _MOST_EACH, _MOST_USUAL = 32, 16  # translations of one piece
-_MOST_ENTRIES = 130_000  # of all pieces; each takes three bytes of an export
-_USUAL = 0.1  # a usual translation stands for this piece at least so often
-_LEAST_SHARE = 0.5  # a piece that is translated less often may be left out at no cost
+_MOST_LONG_WORDS = 4000  # of several pieces, that get a row of their own
+_MOST_ENTRIES = 110_000  # of all pieces; each takes three bytes of an export
+_USUAL = 0.1  # the least probability of a usual translation, in either direction
+_LEAST_SHARE = 0.75  # a piece that is translated less often may be left out at no cost
 _KNOWN = 4  # a word that the sources have less often is rare
 
 
@@ -38,7 +43,8 @@ class _Entries(NamedTuple):
 class PieceLexicon:
     """From this, a model makes a sentence's shortlist, and sees what a translation lacks.
 
-    Source piece n has the entries `starts[n] : starts[n + 1]` of `translations` and `weights`.
+    Row n has the entries `starts[n] : starts[n + 1]` of `translations` and `weights`. There is a
+    row for each source piece, and then one for each of `long_words`.
     """
 
     common: np.ndarray  # [COMMON], the most frequent target pieces
@@ -46,59 +52,71 @@ class PieceLexicon:
     translations: np.ndarray
     weights: np.ndarray  # from 0 to 255: the root of the probability; 0 for a common piece
     words: np.ndarray  # a filter of the sources' words that are not rare
-    # The next three are empty in models of format version 2, and only those have the last.
+    # The rest are empty in models of format version 2, but for the last, which only those have.
     usual: np.ndarray = field(default_factory=_none)  # how many of a piece's first entries are so
     costs: np.ndarray = field(default_factory=_none)  # of having none of them: -log p / COST_UNIT
     target_words: np.ndarray = field(default_factory=_none)  # a filter of all of them
+    long_words: np.ndarray = field(default_factory=_none)  # a hash table of their keys
+    successors: np.ndarray = field(default_factory=_none)  # see `count_successors`
     neighbours: np.ndarray = field(default_factory=_none)  # the sources' pairs of pieces
 
     @classmethod
     def learn(
         cls,
         pairs: Pairs,
-        words: Iterable[list[int]],
+        words: Sequence[list[list[int]]],
         target_words: set[int],
         rows: int,
         older: Self | None = None,
     ) -> Self:
-        """From pairs of ids, all their sources' words, and the keys of their targets' words.
+        """From pairs of ids, the words of each source, and the keys of their targets' words.
 
         For a fine-tuning, the result also holds what the `older` lexicon does.
         """
         counts = np.bincount([id_ for _, target in pairs for id_ in target], minlength=COMMON)
         common = older.common if older else np.argsort(-counts, kind="stable")[:COMMON]
-        table = TranslationTable(pairs)
-        is_usual = (table.backward > _USUAL) & (table.links > _USUAL)
-        is_usual &= _ranks(table.source, table.links * is_usual) < _MOST_USUAL
-        # What was seen once would vouch for its own pair.
-        share = table.share_translated(is_usual & (table.meetings > 1), rows)
-        costs = (-np.log1p(-share) / COST_UNIT * (share > _LEAST_SHARE)).clip(max=255)
+        seen = Counter(tuple(word) for source in words for word in source)
+        known = [word for word, count in seen.most_common() if count >= _KNOWN]
+        long_words = older.long_words if older else _hash_table(w for w in known if len(w) > 1)
+        entries, costs = _counted(pairs, range(rows), common)
+        if len(long_words):  # their pieces alone say little: the "Wette" of "Wetter" is a bet
+            slots = {
+                w: word_filter.slot_in(long_words, word_filter.word_key(w))
+                for w in seen
+                if len(w) > 1
+            }
+            whole = {w: [rows + slot] for w, slot in slots.items() if slot is not None}
+            sources = ([id_ for w in source for id_ in whole.get(tuple(w), w)] for source in words)
+            by_words = [(source, pair[1]) for source, pair in zip(sources, pairs, strict=True)]
+            more, word_costs = _counted(by_words, range(rows, rows + len(long_words)), common)
+            more = _Entries(*(column[more.is_usual] for column in more))
+            entries = _Entries(*map(np.concatenate, zip(entries, more, strict=True)))
+            costs = np.concatenate([costs, word_costs])
 
-        weight = np.ceil(255 * np.sqrt(table.forward.clip(max=1))) * ~np.isin(table.target, common)
-        is_usual &= (costs[table.source] > 0) | (table.forward > _USUAL)
-        worth = np.where(is_usual, np.inf, weight * np.minimum(table.links, 1))
-        worth[_ranks(table.source, worth) >= _MOST_EACH] = 0
-        kept = np.argsort(-worth, kind="stable")[: min(_MOST_ENTRIES, np.count_nonzero(worth))]
-        entries = _Entries(table.source[kept], table.target[kept], weight[kept], is_usual[kept])
-
-        seen = Counter(sum(map(word_filter.piece_key, word)) for word in words)
-        known = [key for key, count in seen.items() if count >= _KNOWN]
-        filters = {"words": word_filter.filter_of(known, 4, older and older.words)}
+        tables = {
+            "words": word_filter.filter_of(
+                map(word_filter.word_key, known), 4, older and older.words
+            )
+        }
         if older is None or older.has_costs:
-            filters["target_words"] = word_filter.filter_of(
+            tables["target_words"] = word_filter.filter_of(
                 target_words, 1, older and older.target_words
             )
+            # What one fine-tuning taught, the next one rehearses too.
+            earlier = [older.successors.reshape(3, -1)] if older else []
+            tables["successors"] = np.hstack([*earlier, count_successors(s for s, _ in pairs)])
         if older:
-            return older._extended(entries, costs, **filters)
-        return cls(common, **_packed(entries, rows), costs=costs.astype("uint8"), **filters)
+            return older._extended(entries, costs, **tables)
+        tables |= _packed(entries, len(costs))
+        return cls(common, costs=costs.astype("uint8"), long_words=long_words, **tables)
 
-    def _extended(self, new: _Entries, costs: np.ndarray, **filters: np.ndarray) -> Self:
+    def _extended(self, new: _Entries, costs: np.ndarray, **tables: np.ndarray) -> Self:
         rows = len(self.starts) - 1
         both = _Entries(*map(np.concatenate, zip(self._entries(), new, strict=True)))
         keys, places = np.unique(both.source * (1 << 16) + both.target, return_inverse=True)
         weight, is_usual = np.zeros(len(keys)), np.bincount(places, both.is_usual) > 0
         np.maximum.at(weight, places, both.weight)
-        changes = _packed(_Entries(*np.divmod(keys, 1 << 16), weight, is_usual), rows) | filters
+        changes = _packed(_Entries(*np.divmod(keys, 1 << 16), weight, is_usual), rows) | tables
         if self.has_costs:
             changes["costs"] = np.where(np.diff(self.starts), self.costs, costs).astype("uint8")
         else:  # a few pairs cannot tell how the rest of the language is translated
@@ -109,6 +127,10 @@ class PieceLexicon:
     def has_costs(self) -> bool:
         return len(self.costs) > 0
 
+    @property
+    def pieces(self) -> int:
+        return len(self.starts) - 1 - len(self.long_words)
+
     @functools.cached_property
     def width(self) -> int:
         """The most entries that any piece has."""
@@ -118,15 +140,15 @@ class PieceLexicon:
         """`[source pieces, count]`: the best uncommon translations, and their chances."""
         entries = self._entries()
         ranks = _ranks(entries.source, entries.weight)
-        kept = (ranks < count) & (entries.weight > 0)
-        ids, chances = (np.zeros((len(self.starts) - 1, count), kind) for kind in (int, "float32"))
+        kept = (ranks < count) & (entries.weight > 0) & (entries.source < self.pieces)
+        ids, chances = (np.zeros((self.pieces, count), kind) for kind in (int, "float32"))
         ids[entries.source[kept], ranks[kept]] = entries.target[kept]
         chances[entries.source[kept], ranks[kept]] = (entries.weight[kept] / 255) ** 2
         return ids, chances
 
     def knows(self, word: list[int]) -> bool:
         """About one rare word in 100 passes for known."""
-        return word_filter.has(self.words, sum(map(word_filter.piece_key, word)))
+        return word_filter.has(self.words, word_filter.word_key(word))
 
     def _entries(self) -> _Entries:
         source = np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
@@ -150,6 +172,41 @@ class PieceLexicon:
         entries = _Entries(at[0], translations[at], weights[at] * 1.0, np.zeros(len(at[0]), bool))
         tables = _packed(entries, len(weights)) | {"usual": _none()}
         return cls(common, **tables, words=words, neighbours=neighbours)
+
+
+def _counted(pairs: Pairs, rows: range, common: np.ndarray) -> tuple[_Entries, np.ndarray]:
+    """The entries that are worth keeping for these rows, and each row's cost."""
+    table = TranslationTable(pairs)
+    is_common = np.isin(table.target, common)
+    # A common piece stands beside any word, so it must show that it stands for this one.
+    is_usual = (table.backward > _USUAL) | ((table.forward > _USUAL) & ~is_common)
+    is_usual &= table.links > _USUAL
+    is_usual &= _ranks(table.source, table.links * is_usual) < _MOST_USUAL
+    # What was seen once would vouch for its own pair.
+    share = table.share_translated(is_usual & (table.meetings > 1), rows.stop)
+    cost = -np.log1p(-share) * (share > _LEAST_SHARE)
+    cost = np.where(_function_words(pairs, rows.stop), cost.clip(max=FUNCTION_WORD_COST), cost)
+    costs = (cost / COST_UNIT).clip(max=255)
+
+    weight = np.ceil(255 * np.sqrt(table.forward.clip(max=1))) * ~is_common
+    is_usual &= (costs[table.source] > 0) | (table.forward > _USUAL)
+    worth = np.where(is_usual, np.inf, weight * np.minimum(table.links, 1))
+    worth[(_ranks(table.source, worth) >= _MOST_EACH) | (table.source < rows.start)] = 0
+    kept = np.argsort(-worth, kind="stable")[: min(_MOST_ENTRIES, np.count_nonzero(worth))]
+    entries = _Entries(table.source[kept], table.target[kept], weight[kept], is_usual[kept])
+    return entries, costs[rows.start : rows.stop]
+
+
+def _function_words(pairs: Pairs, rows: int) -> np.ndarray:
+    """Articles and prepositions are frequent and hardly ever end a sentence. A negation does."""
+    uses = np.bincount([id_ for source, _ in pairs for id_ in source], minlength=rows)
+    ending = np.bincount([id_ for source, _ in pairs for id_ in source[-2:]], minlength=rows)
+    return (uses > _FREQUENT * len(pairs)) & (ending < _ENDING * uses)
+
+
+def _hash_table(words: Iterable[Sequence[int]]) -> np.ndarray:
+    keys = [word_filter.word_key(word) for word in itertools.islice(words, _MOST_LONG_WORDS)]
+    return word_filter.hash_table(keys)
 
 
 def _ranks(groups: np.ndarray, values: np.ndarray) -> np.ndarray:

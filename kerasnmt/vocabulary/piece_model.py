@@ -27,6 +27,12 @@ def piece_names(proto: bytes) -> list[str]:
     return [piece.piece for piece in ModelProto.FromString(proto).pieces]
 
 
+def piece_scores(proto: bytes) -> dict[int, float]:
+    """The log probability of each learned piece, by its id."""
+    pieces = enumerate(ModelProto.FromString(proto).pieces)
+    return {id_: piece.score for id_, piece in pieces if piece.type == piece.NORMAL}
+
+
 def first_pieces(proto: bytes, count: int | None) -> sentencepiece.SentencePieceProcessor:
     model = ModelProto.FromString(proto)
     del model.pieces[count or len(model.pieces) :]

@@ -27,7 +27,7 @@ from kerasnmt.vocabulary.piece_model import (
     piece_names,
     targets_first,
 )
-from kerasnmt.vocabulary.profile import Profile, measure
+from kerasnmt.vocabulary.profile import Profile, measure, merged_symbols
 
 __all__ = ["BEGIN", "END", "PAD", "UNKNOWN", "Pairs", "Profile", "Vocabulary"]
 
@@ -96,6 +96,8 @@ class Vocabulary:
         facts = measure(self.source_proto, self.target_size, *sample)
         for name in ("comfortable_bytes", "longest_pieces", "length_ratio"):
             facts[name] = max(facts[name], getattr(self.profile, name))
+        facts["symbols"] = merged_symbols(facts["symbols"], self.profile.symbols)
+        facts["reads_times"] |= self.profile.reads_times
         facts |= {"source": corpus.source, "target": corpus.target}
         return dataclasses.replace(
             self,
@@ -107,7 +109,7 @@ class Vocabulary:
         rows, keys = self.embedding_rows, self.letter_keys
         read = ([rows[id_] for id_ in ids] for ids in self._source_processor.encode(sources))
         pairs = list(zip(read, self._target_processor.encode(targets), strict=True))
-        words = (ids[word] for ids, _ in pairs for word in self.words(ids))
+        words = [[ids[word] for word in self.words(ids)] for ids, _ in pairs]
         written = {tuple(ids[word]) for _, ids in pairs for word in self.words(ids)}
         sums = {sum(keys[id_] for id_ in word) % word_filter.LETTER_SUMS for word in written}
         return PieceLexicon.learn(pairs, words, sums, self.embedding_size, self.lexicon)

@@ -1,4 +1,4 @@
-"""Sets of words as Bloom filters, which a graph can read with two look-ups."""
+"""Sets of words as Bloom filters and hash tables, which a graph can read with two look-ups."""
 
 import zlib
 from collections.abc import Iterable
@@ -14,6 +14,10 @@ LETTER_SUMS = 2_097_143  # a prime; 1,000 numbers below it add up within int32
 def piece_key(piece: Any) -> Any:
     """A source word's key is the sum of these over its pieces. 2,000 of them stay within int32."""
     return piece * piece % 65_521 * 15 + piece
+
+
+def word_key(pieces: Iterable[int]) -> int:
+    return sum(map(piece_key, pieces))
 
 
 def letter_key(text: str) -> int:
@@ -45,6 +49,21 @@ def has(packed: np.ndarray, key: int) -> bool:
 
 def _halves(key: Any) -> tuple[Any, Any]:
     return key // 32_749 % 32_749, key % 32_749
+
+
+def hash_table(keys: list[int]) -> np.ndarray:
+    """Each key at `key % size` or the place after it. Earlier keys win, and a few find no place."""
+    table = np.zeros(len(keys) * 3 // 2 + 2 if keys else 0, "int32")
+    for key in keys:
+        start = key % (len(table) - 1)
+        if not (places := table[start : start + 2]).all():
+            places[places.argmin()] = key
+    return table
+
+
+def slot_in(table: np.ndarray, key: int) -> int | None:
+    start = key % (len(table) - 1)
+    return next((at for at in (start, start + 1) if table[at] == key), None)
 
 
 def filter_of(keys: Iterable[int], bytes_each: int, older: np.ndarray | None = None) -> np.ndarray:

@@ -33,7 +33,7 @@ def test_init_takes_the_presets_dropout_unless_the_config_has_one(parent):
     best = Config.preset("best")
     tuned = fine_tuning_config(Choices("best", {}, {}), parent)
     assert (tuned.model.dropout, tuned.model.decoder_units) == (best.model.dropout, 16)
-    assert tuned.training.epoch_factor == best.training.epoch_factor
+    assert tuned.training.epoch_factor == pytest.approx(0.3 * best.training.epoch_factor)
     assert fine_tuning_config(Choices("best", OWN, {}), parent).model.dropout == 0.05
 
 
