@@ -11,6 +11,7 @@ import pytest
 import tensorflow as tf
 
 from kerasnmt.export import verification
+from kerasnmt.export.probes import probes
 
 _Reference, _references = verification._Reference, {}
 
@@ -36,6 +37,20 @@ def _shared_reference(model, info):
 def sharing_references():
     """A context in which exports of one model are checked against one reference."""
     return mock.patch.object(verification, "_Reference", _shared_reference)
+
+
+def short_probes():
+    """A context in which the check must find a fault on its quick sentences alone."""
+
+    def short(*arguments):
+        groups = probes(*arguments).items()
+        return {
+            name: group
+            for name, group in groups
+            if name.endswith((" 8 pieces", " 16 pieces", " 32 pieces"))
+        }
+
+    return mock.patch.object(verification, "probes", short)
 
 
 def int8_and_float32(model, folder, **options):

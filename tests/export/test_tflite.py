@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import keras
@@ -11,12 +12,12 @@ from ai_edge_litert.interpreter import Interpreter
 import kerasnmt
 from kerasnmt import InputError, ModelConfig, Seq2Seq
 from kerasnmt.engines.keras_model import KerasEngine
-from kerasnmt.export import tflite, verification
+from kerasnmt.export import tflite
 from kerasnmt.export.probes import probes
 from kerasnmt.export.verification import VerificationError
 from kerasnmt.loading import open_engine
 from kerasnmt.saving import load_model
-from tests.exports import int8_and_float32
+from tests.exports import int8_and_float32, short_probes
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/fixtures/v1"
@@ -50,11 +51,11 @@ def file(files):
 def wild(model, tmp_path_factory):
     """A wide model with large random weights, and its int8 export."""
     keras.utils.set_random_seed(0)
-    wide = Seq2Seq(model.vocabulary, ModelConfig(**WIDE))
+    wide = Seq2Seq(model.vocabulary, replace(model.config, **WIDE))
     rng = np.random.default_rng(0)
     for weight in wide.trainable_weights:
         weight.assign(rng.normal(size=weight.shape))
-    return wide, wide.export(tmp_path_factory.mktemp("wild") / "model.tflite", beam=1)
+    return wide, wide.export(tmp_path_factory.mktemp("wild") / "model.tflite")
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +153,7 @@ def test_a_fresh_int8_file_writes_the_training_targets(files):
 def test_an_untrained_model_with_wild_weights_is_not_refused(wild):
     model, export = wild[0], open_engine(wild[1])
     sentences = probes(model.vocabulary, export.info, 0)["of 17 to 32 pieces"]
-    ours = KerasEngine(model, export.info.beam).search(sentences)
+    ours = KerasEngine(model).search(sentences)
     pairs = zip(ours, export.translate(sentences), strict=True)
     assert sum(ours.text != theirs.text for (ours, _), theirs in pairs) > len(sentences) // 2
 
@@ -168,9 +169,7 @@ def test_each_weight_is_stored_once(request, model, export, width):
 
 def test_an_export_that_differs_never_appears(model, file, tmp_path, monkeypatch):
     monkeypatch.setattr(tflite, "write_tflite", lambda _, to, __: to.write_bytes(file.read_bytes()))
-    shortest = "of 1 to 8 pieces"  # the others would only add to the list of faults
-    monkeypatch.setattr(verification, "probes", lambda *given: {shortest: probes(*given)[shortest]})
-    with pytest.raises(VerificationError):
+    with short_probes(), pytest.raises(VerificationError):
         Seq2Seq(model.vocabulary, model.config).export(tmp_path / "wrong.tflite")
     assert not list(tmp_path.iterdir())
 

@@ -2,6 +2,7 @@
 
 import functools
 from dataclasses import replace
+from pathlib import Path
 
 import flatbuffers
 import numpy as np
@@ -12,7 +13,8 @@ from kerasnmt.engines.tflite import TFLiteEngine
 from kerasnmt.export import publish
 from kerasnmt.export.probes import probes
 from kerasnmt.export.verification import VerificationError, verify
-from tests.exports import sharing_references
+from kerasnmt.saving import load_model
+from tests.exports import sharing_references, short_probes
 
 
 @pytest.fixture
@@ -94,7 +96,8 @@ def test_a_broken_quantizer_is_refused(model, file, tmp_path):
         if tensor.type == schema.TensorType.INT8 and tensor.quantization:
             tensor.quantization.scale = tensor.quantization.scale * 0.8
 
-    faults = refusal(verify, model, rewritten(file, tmp_path, shrink))
+    with short_probes():
+        faults = refusal(verify, model, rewritten(file, tmp_path, shrink))
     assert any("score" in fault for fault in faults)
 
 
@@ -115,7 +118,8 @@ def test_a_part_that_has_lost_its_table_is_refused(model, file, tmp_path, part):
 
     engine = rewritten(file, tmp_path, erase)
     assert lost
-    assert any("score" in fault for fault in refusal(verify, model, engine))
+    with short_probes():
+        assert any("score" in fault for fault in refusal(verify, model, engine))
 
 
 def test_each_way_of_calling_is_judged_by_itself(model, file):
@@ -142,7 +146,8 @@ def test_a_confidence_that_is_not_the_models_is_refused(model, file):
 
 
 @pytest.mark.parametrize("max_bytes", [16, 512, 4096])
-def test_probes_reach_every_length_and_stay_within_the_input(model, max_bytes):
+def test_probes_reach_every_length_and_stay_within_the_input(max_bytes):
+    model = load_model(Path(__file__).parents[1] / "fixtures/v1/run/model.keras")
     info = replace(model.info(), max_source_bytes=max_bytes)
     sentences = [text for group in probes(model.vocabulary, info, 0).values() for text in group]
     assert max_bytes - 3 <= max(len(text.encode()) for text in sentences) <= max_bytes
