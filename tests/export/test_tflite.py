@@ -1,6 +1,5 @@
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import keras
@@ -21,7 +20,6 @@ from tests.exports import int8_and_float32, short_probes
 
 ROOT = Path(__file__).parents[2]
 STORED = ROOT / "tests/fixtures/v1"
-WIDE = {"embedding_width": 256, "decoder_units": 64}
 SENTENCES = [
     "Ein Hund läuft im Park.",
     "Eine Frau sitzt oft am Strand.",
@@ -45,27 +43,6 @@ def files(model, tmp_path_factory):
 @pytest.fixture(scope="module")
 def file(files):
     return files.float32
-
-
-@pytest.fixture(scope="module")
-def wild(model, tmp_path_factory):
-    """A wide model with large random weights, and its int8 export."""
-    keras.utils.set_random_seed(0)
-    wide = Seq2Seq(model.vocabulary, replace(model.config, **WIDE))
-    rng = np.random.default_rng(0)
-    for weight in wide.trainable_weights:
-        weight.assign(rng.normal(size=weight.shape))
-    return wide, wide.export(tmp_path_factory.mktemp("wild") / "model.tflite")
-
-
-@pytest.fixture(scope="module")
-def halved(model, tmp_path_factory):
-    """An untrained model with no attention, and its float16 export."""
-    keras.utils.set_random_seed(0)
-    wide = Seq2Seq(model.vocabulary, ModelConfig(**WIDE, context="pooled", cell="gru"))
-    wide.readout.norm.scale.assign(np.linspace(0.5, 2, 256))  # all ones would be optimised away
-    path = tmp_path_factory.mktemp("halved") / "model.tflite"
-    return wide, wide.export(path, quantize="float16", beam=1)
 
 
 def call(file, data):
@@ -150,17 +127,28 @@ def test_a_fresh_int8_file_writes_the_training_targets(files):
     assert [engine.translate([source])[0].text for source in sources] == targets
 
 
-def test_an_untrained_model_with_wild_weights_is_not_refused(wild):
-    model, export = wild[0], open_engine(wild[1])
-    sentences = probes(model.vocabulary, export.info, 0)["of 17 to 32 pieces"]
-    ours = KerasEngine(model).search(sentences)
+def test_an_untrained_model_with_wild_weights_is_not_refused(model, tmp_path):
+    keras.utils.set_random_seed(0)
+    wild = Seq2Seq(model.vocabulary, model.config)
+    rng = np.random.default_rng(0)
+    for weight in wild.trainable_weights:
+        weight.assign(rng.normal(size=weight.shape))
+    export = open_engine(wild.export(tmp_path / "wild.tflite"))
+    sentences = probes(wild.vocabulary, export.info, 0)["of 17 to 32 pieces"]
+    ours = KerasEngine(wild).search(sentences)
     pairs = zip(ours, export.translate(sentences), strict=True)
     assert sum(ours.text != theirs.text for (ours, _), theirs in pairs) > len(sentences) // 2
 
 
-@pytest.mark.parametrize(("export", "width"), [("wild", 1), ("halved", 2)])
-def test_each_weight_is_stored_once(request, model, export, width):
-    wide, path = request.getfixturevalue(export)
+@pytest.mark.parametrize(
+    ("quantize", "width", "context"), [("int8", 1, "additive"), ("float16", 2, "pooled")]
+)
+def test_each_weight_is_stored_once(model, tmp_path, quantize, width, context):
+    keras.utils.set_random_seed(0)
+    config = ModelConfig(embedding_width=256, decoder_units=64, context=context)
+    wide = Seq2Seq(model.vocabulary, config)
+    wide.readout.norm.scale.assign(np.linspace(0.5, 2, 256))  # all ones would be optimised away
+    path = wide.export(tmp_path / "wide.tflite", quantize=quantize, beam=1)
     stored = schema.ModelT.InitFromPackedBuf(path.read_bytes(), 0)
     sizes = [len(buffer.data) for buffer in stored.buffers if buffer.data is not None]
     assert sizes.count(width * 256 * model.vocabulary.target_size) == 1
