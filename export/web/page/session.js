@@ -7,6 +7,7 @@ import { byWords } from "./words.js";
 const PENDING = "\uffff"; // a noncharacter, which stands for a sentence that has yet to be done
 const VIEW_MS = 250;
 const REREAD_PER_MS = 40; // characters; a view of a long line costs reading all of it again
+const MAX_ROW = 200; // characters
 const MAX_SENTENCES = 20_000;
 const MAX_CANDIDATES = 8;
 const MAX_CANDIDATE_LINE = 200;
@@ -172,9 +173,7 @@ function view(lines, entries, place, progress) {
   return {
     progress,
     sentences,
-    sources: entries.some((entry) => entry?.source.length > 1)
-      ? lines.map((line, row) => entries[row]?.source ?? [line])
-      : [],
+    sources: upToLastMark(lines.map((line, row) => entries[row]?.source ?? [line])),
     current: focus.current,
     // A model with a fixed context gives zeros.
     words: alignment?.weights[0]?.some(Boolean) && byWords(focus.entry.translation, alignment),
@@ -184,6 +183,13 @@ function view(lines, entries, place, progress) {
     confidence: confidences.length ? confidences.reduce((a, b) => Math.min(a, b)) : null,
     milliseconds: entries.reduce((sum, entry) => sum + (entry?.took ?? 0), 0),
   };
+}
+
+/** Text that comes well after the last mark moves none, and each key would lay it out again. */
+function upToLastMark(lines) {
+  const kept = lines.slice(0, lines.findLastIndex((stretches) => stretches.length > 1) + 1);
+  const last = kept.pop();
+  return last ? [...kept, last.with(-1, last.at(-1).slice(0, MAX_ROW))] : [];
 }
 
 function startOf({ sourceRanges }) {

@@ -296,9 +296,14 @@ served("missing words are marked where they were typed, and named", async (page)
   assert.deepEqual(await page.locator("#marks mark").allTextContents(), ["nicht"]);
   assert.match(await page.innerText("#missing"), /^Highlighted words may be missing.*: nicht$/);
   const [field, marks] = await page.$$eval("#marks, #source", (both) =>
-    both.map((one) => ({ ...one.getBoundingClientRect().toJSON(), width: one.clientWidth, all: one.scrollHeight })),
+    both.map((one) => ({ ...one.getBoundingClientRect().toJSON(), width: one.clientWidth })),
   );
   assert.deepEqual(marks, field);
+  const [copied, typed] = await page.evaluate(() => [
+    [...document.querySelectorAll("#marks > span")].reduce((sum, one) => sum + one.getBoundingClientRect().height, 0),
+    document.getElementById("source").scrollHeight,
+  ]);
+  assert.ok(Math.abs(copied - typed) < 2, `${copied} and ${typed} pixels`);
   await page.$eval("#source", (source) => (source.scrollTop = 300));
   await page.waitForFunction(() => document.getElementById("marks").scrollTop === 300);
 
