@@ -15,12 +15,8 @@ class Readout(keras.Layer):
         super().__init__(**kwargs)
         self.units = units
 
-    def call(self, inputs: Tensor, first_row: int = 0) -> Tensor:
-        """Narrower inputs stand for those from `first_row` on, with zeros for the others."""
-        kernel = self.kernel
-        if inputs.shape[-1] < kernel.shape[0]:
-            kernel = ops.convert_to_tensor(kernel)[first_row : first_row + inputs.shape[-1]]
-        return self.activate(linear(self, kernel, self.bias)(inputs))
+    def call(self, inputs: Tensor) -> Tensor:
+        return self.activate(linear(self, self.kernel, self.bias)(inputs))
 
     def activate(self, hidden: Tensor) -> Tensor:
         raise NotImplementedError

@@ -42,8 +42,9 @@ def shortlist(vocabulary: Vocabulary, words: SourceWords, most_positions: int) -
     votes = ops.reshape(weights, (-1,))
 
     fixed = vocabulary.placeholder_ids.stop
-    always = np.int32([*range(fixed), *lexicon.common[lexicon.common >= fixed]])
-    standing = np.int32([*(_FIXED * np.arange(fixed, 0, -1)), *[_COMMON] * (len(always) - fixed)])
+    always = np.array([*range(fixed), *lexicon.common[lexicon.common >= fixed]], "int32")
+    standing = np.full(len(always), _COMMON, "int32")
+    standing[:fixed] = _FIXED * np.arange(fixed, 0, -1)
     zeros = ops.zeros_like(source_ids[:, :1])
     places = ops.concatenate([places, ops.reshape(flat(zeros + always, size), (-1, 1))])
     votes = ops.concatenate([votes, ops.reshape(zeros + standing, (-1,))])

@@ -21,7 +21,7 @@ _MOST_PAIRS = 1000
 _WORTHLESS = 0.1  # texts of each worthless kind, for each pair
 _LONG_WORD = re.compile(r"\w{6,}")
 _DOUBTFUL_SENTENCES = 0.05  # of text like the corpus
-_MARKED_SENTENCES = 0.08  # of such text have a doubtful piece, besides those with a made-up word
+_MARKED_SENTENCES = 0.05  # of such text have a doubtful piece, besides those with a made-up word
 _MADE_UP = -20.0  # the weight of being in a made-up word, which is always doubtful
 _DOUBTFUL_PIECE = (0.01, 0.5)  # the limits of the threshold
 # Each weight is drawn towards this one, which a feature keeps if the pairs never show it.
@@ -55,9 +55,10 @@ def calibrate(model: Seq2Seq, corpus: Corpus) -> None:
     pieces = _regress(np.concatenate([one.pieces for one in features]), np.concatenate(right))
     usual = np.quantile(_predict(rows[: len(pairs)], sentence), _DOUBTFUL_SENTENCES)
     least = [_predict(one.pieces, pieces).min(initial=1) for one in features[: len(pairs)]]
-    marked = np.quantile(least, _MARKED_SENTENCES).clip(*_DOUBTFUL_PIECE)
-    if can_count(model.vocabulary):
-        pieces[-2] = _MADE_UP  # the last before the bias
+    if can_count(model.vocabulary):  # the last feature is then being in a made-up word
+        pieces[-2] = _MADE_UP
+        least = [x for x, one in zip(least, features, strict=False) if not one.pieces[:, -1].any()]
+    marked = np.quantile(least or [0], _MARKED_SENTENCES).clip(*_DOUBTFUL_PIECE)
     thresholds = (round(float(threshold), 4) for threshold in (usual, marked))
     model.calibration = Calibration(sentence.tolist(), pieces.tolist(), *thresholds)
 

@@ -95,12 +95,12 @@ class PieceLexicon:
 
         tables = {
             "words": word_filter.filter_of(
-                map(word_filter.word_key, known), 4, older and older.words
+                map(word_filter.word_key, known), 4, older.words if older else None
             )
         }
         if older is None or older.has_costs:
             tables["target_words"] = word_filter.filter_of(
-                target_words, 1, older and older.target_words
+                target_words, 1, older.target_words if older else None
             )
             # What one fine-tuning taught, the next one rehearses too.
             earlier = [older.successors.reshape(3, -1)] if older else []

@@ -229,7 +229,9 @@ class Vocabulary:
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> Self:
-        profile = {name: tuple(x) if isinstance(x, list) else x for name, x in config.items()}
+        profile: dict[str, Any] = {
+            name: tuple(x) if isinstance(x, list) else x for name, x in config.items()
+        }
         proto, size = base64.b64decode(profile.pop("proto")), profile.pop("target_size")
         tables, capitalised = profile.pop("lexicon", None), profile.pop("capitalised", ())
         lexicon = PieceLexicon.from_config(tables) if tables else None
