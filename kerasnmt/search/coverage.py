@@ -111,6 +111,8 @@ def missing(
 ) -> Tensor:
     """`[batch, positions]` in int32: 1 throughout each word that the translation has lost.
 
+    `links` are weighted by their target piece's probability, so that a guess counts little.
+
     Such a word has few links. It is either usually translated and lacks all of its usual
     translations, or it is rare and no part of it was copied or translated.
     """
