@@ -54,11 +54,14 @@ CHINESE_MIX = {"tatoeba": 3, "hanzigraph": 1, "hanzigraph-rare": 1, "cataclysm":
 NEWS_MIX = {"teacher": 2, "wmt": 2, "europarl": 1}
 
 
-def sample(pieces: int) -> dict[str, dict[str, Any]]:
-    widths = {"embedding_width": 128, "encoder_units": 144, "attention_units": 128}
+def sample(pieces: int, embedding: int = 128, encoder: int = 144) -> dict[str, dict[str, Any]]:
+    """Sizes for a file of 6 MB, and a schedule for a GPU."""
+    widths = {"embedding_width": embedding, "attention_units": embedding, "encoder_units": encoder}
+    rates = {"optimizer": "muon", "learning_rate": 4e-3, "weight_decay": 0.05}
     return {
         "text": {"vocabulary_size": pieces},
-        "model": widths | {"encoder_depth": 2, "decoder_units": 288, "dropout": 0.12},
+        "model": widths | {"encoder_depth": 2, "decoder_units": 2 * encoder, "dropout": 0.12},
+        "training": rates | {"epochs": 20},
     }
 
 
@@ -81,7 +84,7 @@ TASKS = {
     "en-fr": Task("en", "fr", FRENCH_MIX, *FRENCH, config=sample(17_500)),
     "en-zh": Task("en", "zh", CHINESE_MIX, *CHINESE, config=sample(17_500)),
     "zh-en": Task("zh", "en", CHINESE_MIX | {"back": 1}, *CHINESE, config=sample(18_500)),
-    "news": Task("en", "fr", NEWS_MIX, *NEWS, config=sample(20_000)),
+    "news": Task("en", "fr", NEWS_MIX, *NEWS, config=sample(20_000, 192, 208)),
 }
 MOST_JOINED_WORDS = 60
 
