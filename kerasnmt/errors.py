@@ -9,7 +9,7 @@ _flags: ContextVar[Collection[str] | None] = ContextVar("flags", default=None)
 
 
 class InputError(ValueError):
-    """A file, option or text cannot be used. The message names the cause and the mend.
+    """A file, option or text cannot be used. The message names the cause, and what to do.
 
     The command line prints the message alone and exits with status 2.
     """

@@ -76,7 +76,7 @@ def drawing(labels: Iterable[str], size: tuple[float, float]) -> Iterator[Figure
         "text.usetex": False,
     }
     with matplotlib.rc_context(settings), warnings.catch_warnings():
-        # `_fonts_for` has said so once, with the mend.
+        # `_fonts_for` has said so once, with advice.
         warnings.filterwarnings("ignore", message="Glyph .* missing from")
         yield Figure(figsize=size)
 

@@ -110,9 +110,9 @@ def train(
         devices.share_cores()
         parent = _parent(parent_path, pairs.training) if parent_path else None
         if parent and not started:
-            settings = fine_tuning_config(choices, parent)
             if _languages(parent.vocabulary.profile) != _languages(pairs.training):
-                settings = settings.updated({"training": {"specialize": True}})
+                choices = Choices(choices.preset, choices.config, given | {"specialize": True})
+            settings = fine_tuning_config(choices, parent)
         fit_loop.fit(pairs, settings, folder, parent, deadline, cluster, callbacks)
         if pairs.test and cluster.first:
             final_test.score(pairs.test, folder)

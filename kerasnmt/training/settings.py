@@ -75,6 +75,10 @@ def fine_tuning_config(choices: Choices, parent: "Seq2Seq") -> Config:
             f"{', '.join(unused)} will not apply."
         )
 
+    if not choices.over(base).training.specialize:
+        # Both would move the model away from its parent, which rehearsal holds it to.
+        steady = {"model": {"dropout": preset.get("dropout", 0.0)}, "training": {"weight_decay": 0}}
+        base = base.updated(steady)
     if isinstance(choices.config, Config):  # The parent may be older than today's defaults.
         named, whole = _differences(Config(), choices.config), dataclasses.asdict(choices.config)
         named["model"] |= {

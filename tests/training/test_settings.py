@@ -25,8 +25,14 @@ def parent():
 
 @pytest.mark.parametrize("config", [OWN, Config().updated(OWN), {}])
 def test_init_takes_the_parents_own_config_or_none(parent, config):
-    tuned = fine_tuning_config(Choices("default", config, {}), parent)
+    tuned = fine_tuning_config(Choices("default", config, {"specialize": True}), parent)
     assert (tuned.model, tuned.text.protect_spans) == (parent.config, False)
+
+
+def test_rehearsal_has_no_dropout_and_no_decay_unless_they_are_asked_for(parent):
+    tuned = fine_tuning_config(Choices("default", {}, {}), parent)
+    assert (tuned.model.dropout, tuned.training.weight_decay) == (0, 0)
+    assert fine_tuning_config(Choices("default", OWN, {}), parent).model.dropout == 0.05
 
 
 def test_init_takes_the_presets_dropout_unless_the_config_has_one(parent):

@@ -228,13 +228,13 @@ def _unclear(
     first, second = sorted(wordiest[:2])
     codes = {first: request.source, second: request.target}
     example = f"{_cell(rows[0], first)[:30]!r} → {_cell(rows[0], second)[:30]!r}"
-    mend = hint(
+    advice = hint(
         f"Say what each column holds: {{}} would give {example}",
         *("columns", ",".join(codes.get(at, "-") for at in range(second + 1))),
         otherwise="Add such a header.",
     )
     return InputError(
-        f"{problem}, and no header names '{request.source}' and '{request.target}'. {mend}"
+        f"{problem}, and no header names '{request.source}' and '{request.target}'. {advice}"
     )
 
 

@@ -101,8 +101,8 @@ def refuse_other_languages(labels: Cells, request: Request, where: str) -> None:
         try:
             choose_both(request.source, request.target, names, where)
         except OtherLanguagesError as error:
-            mend = hint(" If this is no header, give {}.", "columns")
-            raise OtherLanguagesError(f"{error}{mend}") from None
+            advice = hint(" If this is no header, give {}.", "columns")
+            raise OtherLanguagesError(f"{error}{advice}") from None
 
 
 def lists_languages(request: Request) -> bool:
@@ -183,12 +183,12 @@ def _several(
     labels: Cells, sources: Sequence[int], targets: Sequence[int], where: str
 ) -> InputError:
     listed = ", ".join(labels[at] for at in sorted({*sources, *targets}))
-    mend = hint(
+    advice = hint(
         "Name the two to read, as in {}.",
         *("columns", f"{labels[sources[0]]},{labels[targets[0]]}"),
         otherwise="Keep only two of them.",
     )
-    return InputError(f"{where}: several columns name the languages: {listed:.300}. {mend}")
+    return InputError(f"{where}: several columns name the languages: {listed:.300}. {advice}")
 
 
 def _by_role(labels: Cells, below: Sequence[Cells], request: Request, where: str) -> Named | None:
