@@ -5,11 +5,13 @@ from typing import Any
 
 from keras import ops
 
-from kerasnmt.backend import Tensor, look_up, one_hot
+from kerasnmt.backend import NEVER, Tensor, look_up, one_hot
 from kerasnmt.config import SearchConfig
 from kerasnmt.search.decoding import Decoding
+from kerasnmt.search.likeliest import pick
 from kerasnmt.search.source_words import SourceWords
-from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
+from kerasnmt.vocabulary.piece_kinds import Kind
+from kerasnmt.vocabulary.vocabulary import END, PAD, Vocabulary
 
 
 def without_repeats(
@@ -25,6 +27,8 @@ def without_repeats(
     a better score for its length than the right, short translation. The more words the source has,
     the smaller the penalty is, and the faster it fades. That of a slot stays; and until it is
     written, a slot has a bonus, since a sentence reads as well without its name as with it.
+
+    A space alone is never repeated and never last, or it could be the whole translation.
     """
     slots, penalty, bonus = vocabulary.slot_ids, config.repeat_penalty, config.copy_bonus
     is_word = [*map(_is_word, vocabulary.surfaces[: slots.stop])]
@@ -35,13 +39,16 @@ def without_repeats(
     brevity = 1 / ops.square(ops.maximum(words, 1.0))
     each = ops.expand_dims(penalty * (1 + brevity) * is_word + (penalty + bonus) * is_slot, 1)
     kept = ops.expand_dims(ops.maximum(brevity, is_slot), 1)
+    is_space = ops.cast(ops.equal(look_up(vocabulary.kinds, ids), Kind.SPACE.value), "float32")
+    after_space = NEVER * ops.expand_dims(is_space + ops.cast(ops.equal(ids, END), "float32"), 1)
 
     def step(tokens: Tensor, both: tuple[Any, Tensor]) -> tuple[Tensor, Any, Tensor]:
         logits, state, alignment = decoding.step(tokens, both[0])
         shape = (ops.shape(ids)[0], -1, logits.shape[-1])
         latest = ops.reshape(one_hot(tokens, shape[2]), shape)
         owed = ops.reshape(ops.reshape(both[1], shape) * kept + latest * each, (-1, shape[2]))
-        return logits - owed, (state, owed), alignment
+        barred = ops.expand_dims(pick(is_space, ops.reshape(tokens, shape[:2])), 2) * after_space
+        return logits - owed + ops.reshape(barred, (-1, shape[2])), (state, owed), alignment
 
     return dataclasses.replace(decoding, step=step, state=(decoding.state, -bonus * is_slot))
 
