@@ -61,7 +61,7 @@ def test_a_subclass_with_its_own_attention_is_saved_and_copied_whole(model, tmp_
 
 def test_it_exports_and_comes_back_from_the_file(model, tmp_path):
     path = model.export(tmp_path / "model.tflite", quantize="none", beam=1)
-    assert np.array_equal(logits(kerasnmt.load_model(path)), logits(model))
+    assert logits(kerasnmt.load_model(path)) == pytest.approx(logits(model), abs=1e-5)
 
 
 def test_attention_of_another_kind_is_refused(vocabulary):

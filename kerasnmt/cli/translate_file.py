@@ -29,7 +29,8 @@ def report_rows(report: "FileReport", as_json: Callable[..., str] | None) -> Ite
     for entry in left[:_MOST_LISTED]:
         log.warning("%s, line %d: left, since %s.", entry.file, entry.line, entry.reason)
     if len(left) > _MOST_LISTED:
-        log.warning("%d more were left. --json lists every entry.", len(left) - _MOST_LISTED)
+        more = len(left) - _MOST_LISTED
+        log.warning("%d more were left. With --json, translate lists every entry.", more)
     _warn_of_doubtful(report)
     return iter([str(report)])
 

@@ -8,7 +8,7 @@ import shutil
 
 _NAME = r"(?:key|token|secret|password|passwd|pass|auth|credentials?)"
 _NAMED = re.compile(
-    rf"(?:{_NAME}[\"']?[=:]\s*|-{_NAME}\s+|bearer\s+|(?:://|-u\s+|--user\s+)[^\s:/]*:)[\"']?"
+    rf"(?:{_NAME}[\"']?[=:]\s*|-{_NAME}\s+|bearer\s+|(?:://|-(?:u|-user)\s+)[^\s:/]*:)[\"']?"
     r"(?=([^\s\"'&,;{}@]{3,}))",
     re.IGNORECASE,
 )

@@ -10,6 +10,7 @@ ROOT = Path(__file__).parents[2]
 # The real command, around an engine that swaps two words, and runs out of room for "endlos".
 PROGRAM = """
 import dataclasses
+from types import SimpleNamespace as Stored
 import numpy
 import kerasnmt.loading
 from kerasnmt.cli import main
@@ -37,7 +38,7 @@ def open_engine(path, beam):
     return Engine(rewrite, doubtful_sentence=0.5)
 
 kerasnmt.loading.open_engine = open_engine
-kerasnmt.loading.load_model = lambda path: path
+kerasnmt.loading.load_model = lambda path: Stored(suffix=path.suffix, exported_as=Stored(beam=4))
 main()
 """
 COMMAND = [sys.executable, "-c", PROGRAM]

@@ -74,7 +74,7 @@ def test_tensorflow_gets_an_ascii_folder_under_a_chinese_user_name(
 @pytest.mark.parametrize(
     ("options", "in_python", "with_flags"),
     [
-        ({"n_best": 0}, "^n_best must be from 1 to 16, not 0", "^--n-best must be from 1 to 16"),
+        ({"n_best": 17}, "^n_best must be from 0 to 16, not 17", "^--n-best must be from 0 to 16"),
         ({"max_bytes": 1.5}, "^max_bytes must", "^--max-bytes must"),
     ],
 )

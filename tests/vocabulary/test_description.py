@@ -12,7 +12,8 @@ WORDS = {"units": "characters", "protect_spans": False, "sentences": False}
 
 def sent(pairs, config, text):
     """What a model with the vocabulary of these pairs is given for a text."""
-    corpus = Corpus(pairs * 20, source="en", target="de", clean=False)
+    distinct = [(source, target + "z" * n) for source, target in pairs for n in range(20)]
+    corpus = Corpus(distinct, source="en", target="de", clean=False)
     engine = Export()
     engine.info = describe(Vocabulary.learn(corpus, TextConfig(**config)), 4, 0)
     Translator(engine).translate([text])
