@@ -39,7 +39,7 @@ def without_repeats(
     brevity = 1 / ops.square(ops.maximum(words, 1.0))
     each = ops.expand_dims(penalty * (1 + brevity) * is_word + (penalty + bonus) * is_slot, 1)
     kept = ops.expand_dims(ops.maximum(brevity, is_slot), 1)
-    is_space = ops.cast(ops.equal(look_up(vocabulary.kinds, ids), Kind.SPACE.value), "float32")
+    is_space = _writes_a_space(vocabulary, source, ids)
     after_space = NEVER * ops.expand_dims(is_space + ops.cast(ops.equal(ids, END), "float32"), 1)
 
     def step(tokens: Tensor, both: tuple[Any, Tensor]) -> tuple[Tensor, Any, Tensor]:
@@ -51,6 +51,14 @@ def without_repeats(
         return logits - owed + ops.reshape(barred, (-1, shape[2])), (state, owed), alignment
 
     return dataclasses.replace(decoding, step=step, state=(decoding.state, -bonus * is_slot))
+
+
+def _writes_a_space(vocabulary: Vocabulary, source: SourceWords, ids: Tensor) -> Tensor:
+    """The piece does, and so does a slot whose word is only that piece."""
+    places = ops.clip(ids - vocabulary.slot_ids.start, 0, ops.shape(source.ids)[1] - 1)
+    copied = pick(source.ids * ops.cast(source.size < 2, "int32"), places)
+    pieces = ops.where(ids < vocabulary.slot_ids.start, ids, copied)
+    return ops.cast(ops.equal(look_up(vocabulary.kinds, pieces), Kind.SPACE.value), "float32")
 
 
 def _is_word(piece: bytes) -> bool:

@@ -48,8 +48,9 @@ def test_a_word_is_dearer_to_repeat_the_shorter_the_source(vocabulary, source, p
     assert found == pytest.approx(costs)
 
 
-def test_a_space_is_followed_neither_by_a_space_nor_by_the_end(vocabulary):
-    space = vocabulary.pieces.index("▁")
-    first, second = after(vocabulary, "a", [space, BEGIN])
+@pytest.mark.parametrize("piece", ["▁", "<slot 0>"])
+def test_a_space_is_followed_neither_by_a_space_nor_by_the_end(vocabulary, piece):
+    space = vocabulary.pieces.index(piece)
+    first, second = after(vocabulary, "中", [space, BEGIN])
     assert {space, END} <= {*np.flatnonzero(first < -5000)} and first[first > -5000].size > 300
     assert second.min() > -5000
