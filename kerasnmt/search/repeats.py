@@ -1,8 +1,9 @@
-"""Steers search away from repeating a word, and towards copying each rare word once."""
+"""Steers search away from repeating a word or a space, and towards copying each rare word once."""
 
 import dataclasses
 from typing import Any
 
+import numpy as np
 from keras import ops
 
 from kerasnmt.backend import NEVER, Tensor, look_up, one_hot
@@ -27,8 +28,6 @@ def without_repeats(
     a better score for its length than the right, short translation. The more words the source has,
     the smaller the penalty is, and the faster it fades. That of a slot stays; and until it is
     written, a slot has a bonus, since a sentence reads as well without its name as with it.
-
-    A space alone is never repeated and never last, or it could be the whole translation.
     """
     slots, penalty, bonus = vocabulary.slot_ids, config.repeat_penalty, config.copy_bonus
     is_word = [*map(_is_word, vocabulary.surfaces[: slots.stop])]
@@ -39,18 +38,31 @@ def without_repeats(
     brevity = 1 / ops.square(ops.maximum(words, 1.0))
     each = ops.expand_dims(penalty * (1 + brevity) * is_word + (penalty + bonus) * is_slot, 1)
     kept = ops.expand_dims(ops.maximum(brevity, is_slot), 1)
-    is_space = _writes_a_space(vocabulary, source, ids)
-    after_space = NEVER * ops.expand_dims(is_space + ops.cast(ops.equal(ids, END), "float32"), 1)
 
     def step(tokens: Tensor, both: tuple[Any, Tensor]) -> tuple[Tensor, Any, Tensor]:
         logits, state, alignment = decoding.step(tokens, both[0])
         shape = (ops.shape(ids)[0], -1, logits.shape[-1])
         latest = ops.reshape(one_hot(tokens, shape[2]), shape)
         owed = ops.reshape(ops.reshape(both[1], shape) * kept + latest * each, (-1, shape[2]))
-        barred = ops.expand_dims(pick(is_space, ops.reshape(tokens, shape[:2])), 2) * after_space
-        return logits - owed + ops.reshape(barred, (-1, shape[2])), (state, owed), alignment
+        return logits - owed, (state, owed), alignment
 
     return dataclasses.replace(decoding, step=step, state=(decoding.state, -bonus * is_slot))
+
+
+def without_bare_spaces(
+    decoding: Decoding, vocabulary: Vocabulary, source: SourceWords, ids: Tensor
+) -> Decoding:
+    """A space alone is never repeated and never last, or it could be the whole translation."""
+    is_space, size = _writes_a_space(vocabulary, source, ids), ids.shape[1]
+    after_space = NEVER * ops.expand_dims(is_space + (np.arange(size) == END).astype("float32"), 1)
+
+    def step(tokens: Tensor, state: Any) -> tuple[Tensor, Any, Tensor]:
+        logits, state, alignment = decoding.step(tokens, state)
+        was_space = pick(is_space, ops.reshape(tokens, (ops.shape(ids)[0], -1)))
+        barred = ops.reshape(ops.expand_dims(was_space, 2) * after_space, (-1, size))
+        return logits + barred, state, alignment
+
+    return dataclasses.replace(decoding, step=step)
 
 
 def _writes_a_space(vocabulary: Vocabulary, source: SourceWords, ids: Tensor) -> Tensor:

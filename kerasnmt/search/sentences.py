@@ -18,7 +18,7 @@ from kerasnmt.search.decoding import Decoding, continuing, ensemble, ids_of
 from kerasnmt.search.likeliest import flat
 from kerasnmt.search.links import posterior
 from kerasnmt.search.placeholders import guided
-from kerasnmt.search.repeats import without_repeats
+from kerasnmt.search.repeats import without_bare_spaces, without_repeats
 from kerasnmt.search.scoring import length_divisor
 from kerasnmt.search.shortlist import Shortlist
 from kerasnmt.search.source_words import SourceWords, source_words, spelled_out
@@ -165,6 +165,8 @@ def _together(
         every = ops.zeros_like(words.ids[:, :1]) + np.arange(vocabulary.target_size, dtype="int32")
         ids = listed.ids if listed else every
         decoding = without_repeats(decoding, vocabulary, config, words, ids)
+        if vocabulary.slot_ids:  # a model that copies may find nothing else to write
+            decoding = without_bare_spaces(decoding, vocabulary, words, ids)
     marks = vocabulary.placeholder_ids
     return guided(decoding, words.ids, marks) if marks and placeholders else decoding
 

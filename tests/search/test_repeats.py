@@ -7,7 +7,7 @@ from keras import ops
 from kerasnmt import Corpus, Vocabulary
 from kerasnmt.config import ModelConfig
 from kerasnmt.search.decoding import Decoding
-from kerasnmt.search.repeats import without_repeats
+from kerasnmt.search.repeats import without_bare_spaces, without_repeats
 from kerasnmt.search.source_words import source_words
 from kerasnmt.vocabulary.vocabulary import BEGIN, END
 
@@ -26,6 +26,7 @@ def after(vocabulary, source, tokens):
     even = Decoding(lambda _, state: (ops.zeros((1, size)), state, None), (), None)
     ids = source_words(vocabulary, words), np.arange(size, dtype="int32")[None]
     decoding = without_repeats(even, vocabulary, ModelConfig(), *ids)
+    decoding = without_bare_spaces(decoding, vocabulary, *ids)
     state = decoding.state
     for token in tokens:
         logits, state, _ = decoding.step(np.int32([token]), state)
