@@ -64,6 +64,14 @@ def test_it_exports_and_comes_back_from_the_file(model, tmp_path):
     assert logits(kerasnmt.load_model(path)) == pytest.approx(logits(model), abs=1e-5)
 
 
+def test_attention_with_no_weights_needs_no_build(vocabulary):
+    class Dot(kerasnmt.layers.Attention):
+        def scorer(self, annotations):
+            return lambda states: ops.matmul(states, ops.swapaxes(annotations, 1, 2))
+
+    assert np.isfinite(logits(kerasnmt.Seq2Seq(vocabulary, SMALL, attention=Dot()))).all()
+
+
 def test_attention_of_another_kind_is_refused(vocabulary):
     with pytest.raises(kerasnmt.InputError, match=r"subclass kerasnmt\.layers\.Attention"):
         kerasnmt.Seq2Seq(vocabulary, attention=keras.layers.Attention())

@@ -14,6 +14,9 @@ from kerasnmt.layers.linear import linear
 class Attention(Context):
     """The two equations that all kinds share. See `Context` for shapes and masking."""
 
+    def build(self, query_shape: Shape, annotations_shape: Shape) -> None:
+        """Where a subclass makes its weights, if it has any."""
+
     def scorer(self, annotations: Tensor) -> Callable[[Tensor], Tensor]:
         """The function from states s, `[batch, n, width]`, to energies, `[batch, n, positions]`."""
         raise NotImplementedError
