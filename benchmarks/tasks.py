@@ -50,19 +50,14 @@ NEWS = "wmt/newstest2013", ["wmt/newstest2014"]
 NAMES = "names/train", "names/val", ["names/test"]
 
 FRENCH_MIX = {"tatoeba": 2, "teacher": 1, "gatitos": 2, "wiktionary": 1}
-CHINESE_MIX = {"tatoeba": 3, "hanzigraph": 1, "hanzigraph-rare": 1, "cataclysm": 1, "cedict": 1}
+CHINESE_MIX = {"tatoeba": 2, "hanzigraph": 1, "cataclysm": 1, "cedict": 1}
 NEWS_MIX = {"teacher": 2, "wmt": 2, "europarl": 1}
 
 
-def sample(pieces: int, embedding: int = 128, encoder: int = 144) -> dict[str, dict[str, Any]]:
-    """Sizes for a file of 6 MB, and a schedule for a GPU."""
-    widths = {"embedding_width": embedding, "attention_units": embedding, "encoder_units": encoder}
-    rates = {"optimizer": "muon", "learning_rate": 4e-3, "weight_decay": 0.05}
-    return {
-        "text": {"vocabulary_size": pieces},
-        "model": widths | {"encoder_depth": 2, "decoder_units": 2 * encoder, "dropout": 0.12},
-        "training": rates | {"epochs": 20},
-    }
+def sample(pieces: int, epochs: int, batch: int = 2400) -> dict[str, dict[str, Any]]:
+    """With the `student` preset, 16,000 pieces make a file of under 6 MB."""
+    training = {"epochs": epochs, "batch_tokens": batch}
+    return {"text": {"vocabulary_size": pieces}, "training": training}
 
 
 def long_sentences(context: str) -> Task:
@@ -81,10 +76,11 @@ TASKS = {
     "attention": long_sentences("additive"),
     "fixed-vector": long_sentences("last"),
     "names": Task("en", "zh", *NAMES, "words", {"training": {"epochs": 4}}, {"n_best": 4}),
-    "en-fr": Task("en", "fr", FRENCH_MIX, *FRENCH, config=sample(17_500)),
-    "en-zh": Task("en", "zh", CHINESE_MIX, *CHINESE, config=sample(17_500)),
-    "zh-en": Task("zh", "en", CHINESE_MIX | {"back": 1}, *CHINESE, config=sample(18_500)),
-    "news": Task("en", "fr", NEWS_MIX, *NEWS, config=sample(20_000, 192, 208)),
+    "tatoeba": Task("en", "fr", "fr/tatoeba", *FRENCH, "student", sample(16_000, 2, 1600)),
+    "en-fr": Task("en", "fr", FRENCH_MIX, *FRENCH, "student", sample(16_000, 4)),
+    "en-zh": Task("en", "zh", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
+    "zh-en": Task("zh", "en", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
+    "news": Task("en", "fr", NEWS_MIX, *NEWS, "student", sample(24_000, 3)),
 }
 MOST_JOINED_WORDS = 60
 

@@ -150,7 +150,9 @@ def id_dataset(batches: Callable[[], Iterator[Any]], size: int, inputs: int = 2)
 
         return tf.data.Dataset.range(size).map(batch)
 
-    dataset = tf.data.Dataset.range(1).flat_map(one_pass)
+    options = tf.data.Options()
+    options.autotune.enabled = False  # its thread can delay the end of a process by a minute
+    dataset = tf.data.Dataset.range(1).flat_map(one_pass).with_options(options)
     return dataset.apply(tf.data.experimental.assert_cardinality(size)).prefetch(8)
 
 

@@ -9,6 +9,7 @@ from kerasnmt.backend import Tensor
 from kerasnmt.config import TrainingConfig
 
 _WARM_UP = 0.06  # of all steps
+_NEWTON_SCHULZ_STEPS = 3  # Muon learns as fast as with the usual five
 
 
 @keras.saving.register_keras_serializable("kerasnmt")
@@ -38,7 +39,7 @@ def optimizer(steps: int, config: TrainingConfig | None = None) -> keras.Optimiz
         # Keras leaves the tables and the vectors to AdamW, which bears only a lower rate.
         chosen = keras.optimizers.Muon(
             schedule, adam_lr_ratio=0.5, adam_beta_2=0.98, adam_weight_decay=config.weight_decay,
-            epsilon=1e-8, **shared,
+            epsilon=1e-8, ns_steps=_NEWTON_SCHULZ_STEPS, **shared,
         )  # fmt: skip
     else:
         chosen = keras.optimizers.AdamW(schedule, beta_2=0.98, epsilon=1e-8, **shared)

@@ -30,6 +30,7 @@ def unpack(content: bytes) -> Model:
 def compact(model: Model, int8: bool) -> None:
     for graph in model.subgraphs:
         _fill_zeros(model, graph)
+        _put_branches_last(model, graph)
         if int8:
             _quantize(model, graph)
     _drop_names(model)
@@ -152,6 +153,19 @@ def _fill_zeros(model: Any, graph: Any) -> None:
             )
             zero = _add_tensor(model, graph, tensor.type, [], np.zeros(1, np.int32))
             graph.operators.insert(0, _operator(model, Op.FILL, 1, [shape, zero], [index]))
+
+
+def _put_branches_last(model: Any, graph: Any) -> None:
+    """The runtime prepares every op that follows a branch anew, on each call."""
+    early, late, from_branches = [], [], set[int]()
+    for op in graph.operators:
+        is_branch = model.operatorCodes[op.opcodeIndex].builtinCode == Op.IF
+        if is_branch or not from_branches.isdisjoint(op.inputs):
+            late.append(op)
+            from_branches.update(op.outputs)
+        else:
+            early.append(op)
+    graph.operators = early + late
 
 
 def _quantize(model: Any, graph: Any) -> None:

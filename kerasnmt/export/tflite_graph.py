@@ -1,8 +1,10 @@
 """The whole translator, from bytes to bytes, as graphs of static shapes."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import tensorflow as tf
 
 from kerasnmt.engines.keras_model import n_best_beam
@@ -16,9 +18,9 @@ from kerasnmt.search.sentences import has_shortlist
 
 Outputs = dict[str, tf.Tensor]
 
-# Every op works on its padding too, so most sentences get a smaller graph. It has these pieces
-# and bytes, or twice as many if the corpus has long sentences.
-_SHORT_PIECES, _SHORT_BYTES = 32, 160
+# Every op works on its padding too, so most sentences get a smaller graph. Its size is within
+# these limits, and follows the corpus's sentences.
+_SHORT_PIECES, _SHORT_BYTES = (24, 64), (160, 320)
 _BYTES_PER_PIECE = 8
 _BATCH_HYPOTHESES = 32
 
@@ -51,9 +53,9 @@ def _signature(function: Callable[[tf.Tensor], Outputs], name: str, shape: list[
 class _Graphs:
     def __init__(self, model: Seq2Seq, info: Info) -> None:
         self._model, self._info = model, info
-        factor = 1 + (info.comfortable_bytes > 2 * _SHORT_BYTES)
-        self.short_bytes = min(info.max_source_bytes, factor * _SHORT_BYTES)
-        self._short_pieces = min(info.max_source_pieces, factor * _SHORT_PIECES)
+        pieces = int(np.clip(4 * math.ceil(info.comfortable_bytes / 24), *_SHORT_PIECES))
+        self.short_bytes = min(info.max_source_bytes, int(np.clip(5 * pieces, *_SHORT_BYTES)))
+        self._short_pieces = min(info.max_source_pieces, pieces)
         self._room = _BYTES_PER_PIECE * info.max_target_pieces
         self._tokenize = Tokenizer(model.vocabulary, info.max_source_bytes, info.max_source_pieces)
         self._detokenize = Detokenizer(model.vocabulary, info.max_target_pieces, self._room)

@@ -10,7 +10,7 @@ from keras import ops
 from kerasnmt import backend
 from kerasnmt.backend import NEVER, Tensor
 from kerasnmt.layers.embeddings import Embeddings
-from kerasnmt.layers.pointer import Pointer, add_to_pieces
+from kerasnmt.layers.pointer import Pointer, add_to_pieces, gain
 from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 # (readouts [batch, n, units], alignments [batch, n, positions], last ids [batch, n]) -> logits
@@ -39,12 +39,15 @@ class OutputLayer:
         write = self.embeddings.logits() if sample is None else self.embeddings.sampled(sample)
         if not self.pointer:
             return lambda readouts, *_: write(readouts)
-        gain = self.pointer.bind(annotations, offers, *self.embeddings.output_rows(offers))
+        odds = self.pointer.bind(annotations, offers, *self.embeddings.output_rows(offers))
+        same = ops.cast(ops.equal(offers[:, None], offers[:, :, None]), "float32")
+        gains = gain(same, offers >= self.vocabulary.slot_ids.start)
+        share = 1 / ops.sum(same, axis=1, keepdims=True)  # a token gains once, however often offered
         if sample is not None:
             order = ops.arange(ops.shape(sample)[1], dtype="int32")
             places = ops.scatter(sample[0][:, None], order, (self.vocabulary.target_size,))
             offers = backend.take_rows(places, offers)
-        return lambda t, *looks: add_to_pieces(write(t), offers, gain(t, *looks))
+        return lambda t, *looks: add_to_pieces(write(t), offers, gains(odds(t, *looks)) * share)
 
     def bind_search(
         self, annotations: Tensor, offers: Tensor, shortlist: Any, placeholders: bool
@@ -56,13 +59,9 @@ class OutputLayer:
         write = self._writer(ids, copies, shortlist, placeholders)
         if not self.pointer:
             return Searched(lambda readouts, *_: write(readouts), write, None)
-        gain = self.pointer.bind(annotations, offers, *self.embeddings.output_rows(offers))
-        by_token = ops.swapaxes(copies, 1, 2)
-
-        def predict(readouts: Tensor, alignments: Tensor, last: Tensor) -> Tensor:
-            return write(readouts) + backend.times_rows(gain(readouts, alignments, last), by_token)
-
-        return Searched(predict, write, copies)
+        odds = self.pointer.bind(annotations, offers, *self.embeddings.output_rows(offers))
+        gains = gain(ops.swapaxes(copies, 1, 2), ids >= self.vocabulary.slot_ids.start)
+        return Searched(lambda t, *looks: write(t) + gains(odds(t, *looks)), write, copies)
 
     def _writer(
         self, ids: Tensor, copies: Tensor, shortlist: Any, placeholders: bool

@@ -48,34 +48,38 @@ class Pointer(keras.Layer):
         """Prepare a batch, from the tokens on offer, `[batch, 2 * positions]`, and their outputs.
 
         The function takes readouts `[batch, n, units]`, alignments `[batch, n, positions]` and
-        last pieces `[batch, n]`. It gives what each offer adds to the logit of its token.
+        last pieces `[batch, n]`. It gives the odds of copying each offer against writing it.
         """
         projected = ops.cast(linear(self, self.kernel)(annotations), "float32")
         projected = ops.concatenate(ops.split(projected, 2, axis=2), axis=1)
         keys, pull = ops.split(projected, [self.units], axis=-1)
         keys = keys - rows  # less the logit of writing, which leaves the odds
         pull, biases = ops.swapaxes(pull, 1, 2) + _FOLLOWING, ops.expand_dims(biases, 1)
-        own, slots = halves = ops.split(pieces, 2, axis=1)
+        halves = ops.split(pieces, 2, axis=1)
         before = [ops.pad(half[:, :-1], [[0, 0], [1, 0]], constant_values=-1) for half in halves]
         before = ops.expand_dims(ops.concatenate(before, axis=1), 1)
-        same = ops.cast(
-            ops.equal(ops.expand_dims(pieces, 1), ops.expand_dims(pieces, 2)), "float32"
-        )
-        # A slot can only be copied. A model that could write one by its number would learn that
-        # first, and never learn to point.
-        is_slot = ops.expand_dims(ops.concatenate([0 * own, ops.minimum(slots, 1)], axis=1), 1)
-        writing = ops.maximum(1 - ops.cast(is_slot, "float32"), _LEAST_ODDS)
-        share = 1 / ops.sum(same, axis=1, keepdims=True)
 
-        def gain(readouts: Tensor, alignments: Tensor, last: Tensor) -> Tensor:
+        def odds(readouts: Tensor, alignments: Tensor, last: Tensor) -> Tensor:
             follows = ops.cast(ops.equal(ops.expand_dims(last, 2), before), "float32")
             log_odds = times_rows(ops.cast(readouts, "float32"), keys) - biases + follows * pull
             looks = ops.cast(ops.concatenate([alignments] * 2, axis=2), "float32")
-            odds = looks * ops.exp(ops.minimum(log_odds, _MOST_LOG_ODDS))
-            gains = ops.log(writing + times_rows(odds, same))
-            return ops.maximum(gains, math.log(_LEAST_ODDS)) * share  # float16 rounds it to 0
+            return looks * ops.exp(ops.minimum(log_odds, _MOST_LOG_ODDS))
 
-        return gain
+        return odds
+
+
+def gain(matches: Tensor, is_slot: Tensor) -> Callable[[Tensor], Tensor]:
+    """From the offers' odds to what copying adds to the logits of some tokens.
+
+    `matches`, `[batch, tokens, offers]`, is 1 where an offer is that token.
+    """
+    # A slot can only be copied. A model that could write one by its number would learn that
+    # first, and never learn to point.
+    writing = ops.expand_dims(ops.maximum(1 - ops.cast(is_slot, "float32"), _LEAST_ODDS), 1)
+    return lambda odds: ops.maximum(
+        ops.log(writing + times_rows(odds, matches)),
+        math.log(_LEAST_ODDS),  # float16 rounds the least odds to 0
+    )
 
 
 def add_to_pieces(logits: Tensor, pieces: Tensor, gains: Tensor) -> Tensor:

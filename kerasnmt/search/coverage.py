@@ -21,7 +21,9 @@ from kerasnmt.vocabulary.vocabulary import END, PAD, Vocabulary
 
 # The share of a cost that counts before a hypothesis ends. With all, search writes words too soon.
 _EARLY = 0.3
-_LINKED, _RARE_LINKED = 1.2, 0.5  # a word with more links than this has some other translation
+_LINKED, _HARDLY_LINKED = 1.2, 0.5  # a word with more links than this has some other translation
+# A text of so few pieces has no word to spare, so a lower cost is enough for a report.
+_SHORT_TEXT, _COST_IN_SHORT_TEXT = 10, 0.5
 
 
 class Coverage(NamedTuple):
@@ -82,10 +84,11 @@ def shares(coverage: Coverage, source_ids: Tensor, penalty: float) -> Tensor:
     """What each piece takes from the score if it is left out.
 
     A score is a mean over the target's tokens. Costs are a mean over the source's, or a hypothesis
-    could thin them out by rambling on.
+    could thin them out by rambling on. Low costs are left out: search would translate too literally.
     """
     length = ops.sum(ops.cast(source_ids > PAD, "float32"), axis=1, keepdims=True)
-    return penalty * coverage.costs / (length + 1)
+    is_due = ops.cast(coverage.costs >= FUNCTION_WORD_COST, "float32")
+    return penalty * coverage.costs * is_due / (length + 1)
 
 
 def owing(decoding: Decoding, coverage: Coverage, owed: Tensor, beam: int) -> Decoding:
@@ -107,24 +110,31 @@ def owing(decoding: Decoding, coverage: Coverage, owed: Tensor, beam: int) -> De
 
 
 def missing(
-    vocabulary: Vocabulary, words: SourceWords, costs: Tensor, uncovered: Tensor, links: Tensor
+    vocabulary: Vocabulary,
+    words: SourceWords,
+    costs: Tensor,
+    uncovered: Tensor,
+    links: Tensor,
+    chances: Tensor,
 ) -> Tensor:
     """`[batch, positions]` in int32: 1 throughout each word that the translation has lost.
 
-    `links` are weighted by their target piece's probability, so that a guess counts little.
-
-    Such a word has few links. It is either usually translated and lacks all of its usual
-    translations, or it is rare and no part of it was copied or translated.
+    Such a word has few links, each weighted by its target piece's chance, `[batch, steps]`, so
+    that a guess counts little. Either it lacks all of its usual translations, or the model has
+    hardly learned it, and neither copied it nor translated a part of it.
     """
-    same = ops.equal(ops.expand_dims(words.first, 1), ops.expand_dims(words.first, 2))
+    same = ops.cast(ops.equal(words.first[:, None], words.first[:, :, None]), "float32")
+    is_content = ops.cast(ops.not_equal(costs, FUNCTION_WORD_COST), "float32") * ops.sign(costs)
+    sure, every = (ops.sum(x, axis=1) for x in (links * chances[:, :, None], links))
+    by_piece = ops.stack([sure, every, (1 - uncovered) * is_content], axis=1)
+    sure, every, translated_parts = ops.unstack(times_rows(by_piece, same), 3, axis=1)
 
-    def over_word(values: Tensor) -> Tensor:
-        return ops.sum(ops.cast(same, "float32") * ops.expand_dims(values, 1), axis=2)
-
-    is_letters = look_up(np.isin(vocabulary.kinds, WORD_KINDS), words.ids)
-    uncovered_letters = uncovered * ops.cast(is_letters, "float32")
-    linked = over_word(ops.sum(links, axis=1))
-    is_due = ops.cast(ops.logical_and(costs > FUNCTION_WORD_COST, linked < _LINKED), "float32")
-    is_ignored = ops.cast(linked + over_word(1 - uncovered) < _RARE_LINKED, "float32")
-    lost = uncovered_letters * (is_due + is_ignored * ops.cast(words.is_rare, "float32"))
-    return ops.cast(over_word(lost) > 0, "int32")
+    is_short = ops.sum(ops.minimum(words.ids, 1), axis=1, keepdims=True) <= _SHORT_TEXT
+    is_ignored = sure < _HARDLY_LINKED
+    is_due = (costs > FUNCTION_WORD_COST) & (sure < _LINKED)
+    is_due |= is_short & is_ignored & (costs * is_content > _COST_IN_SHORT_TEXT)
+    is_guessed = is_short & (words.size > 1) & (sure < _HARDLY_LINKED * ops.maximum(every, 1.0))
+    is_unknown = (is_guessed | (is_ignored & (words.is_rare > 0))) & (translated_parts < 1)
+    is_letters = look_up(np.isin(vocabulary.kinds, WORD_KINDS), words.ids) > 0
+    lost = ops.cast((is_due | is_unknown) & is_letters, "float32") * uncovered
+    return ops.cast(times_rows(lost[:, None], same)[:, 0] > 0, "int32")

@@ -92,8 +92,8 @@ def find(
     lost = debts = None
     if account:
         uncovered = account.uncovered(found.ids[:, 0])
-        sure_links = links * ops.expand_dims(ops.exp(log_probabilities), 2)
-        lost = missing(vocabulary, words, account.costs, uncovered, sure_links)
+        chances = ops.exp(log_probabilities)
+        lost = missing(vocabulary, words, account.costs, uncovered, links, chances)
         debts = account.costs * uncovered
     links, log_probabilities = for_pieces(links), for_pieces(log_probabilities[:, :, None])
     best = named.ids[:, 0], found.scores[:, 0], log_probabilities[:, :, 0]

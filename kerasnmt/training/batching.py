@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import Any
 
 import keras
-import numpy as np
 
 from kerasnmt import backend
 from kerasnmt.config import TrainingConfig
@@ -18,9 +17,7 @@ from kerasnmt.training.cluster import Cluster
 from kerasnmt.training.encoded import Pair
 from kerasnmt.training.plan import BatchPlan, width
 from kerasnmt.vocabulary.padding import Batch, pad_pairs, round_up
-from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
-
-_SOURCE_STEP = 4  # oneDNN builds and keeps a kernel for each shape of matrix
+from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 
 def has_free_shapes(replicas: int) -> bool:
@@ -31,9 +28,7 @@ def has_free_shapes(replicas: int) -> bool:
 def to_batch(pairs: list[Pair], replicas: int = 1, cluster: Cluster | None = None) -> Batch:
     """This process's rows, padded closely, or to one of a few shapes where each is compiled."""
     if has_free_shapes(replicas):
-        (source, inputs), outputs = pad_pairs(pairs, None)
-        spare = -source.shape[1] % _SOURCE_STEP
-        return (np.pad(source, [[0, 0], [0, spare]], constant_values=PAD), inputs), outputs
+        return pad_pairs(pairs, None)
     cluster = cluster or Cluster()
     length = max(map(width, pairs))
     rows = math.ceil(round_up(len(pairs)) / replicas) * replicas // cluster.size

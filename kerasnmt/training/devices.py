@@ -34,7 +34,7 @@ def share_cores() -> None:
         return
     with contextlib.suppress(RuntimeError):  # TensorFlow has already started
         threading.set_intra_op_parallelism_threads(max(1, cores() // 2))
-        threading.set_inter_op_parallelism_threads(2)
+        threading.set_inter_op_parallelism_threads(min(2, cores()))
 
 
 def workers() -> int:

@@ -1,7 +1,7 @@
 """Short texts that are cut from pairs, and sentences that are made for a dictionary's words."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kerasnmt.text.spacing import is_unspaced
 from kerasnmt.training.word_links import Link, Sides, WordAligner
@@ -19,30 +19,35 @@ def phrases(sides: Sides, links: list[Link], aligner: WordAligner) -> Iterator[S
     "voiture" even now and then will lose words in all short texts.
     """
     source, target = sides
-    linked = [{link[k] for link in links} for k in (0, 1)]
-
-    def needs_a_link(side: int, at: int) -> bool:
-        word = sides[side][at]
-        is_spare = word in _INSIDE_WORDS or aligner.is_optional(side, word)
-        return at not in linked[side] and not is_spare
-
-    def is_whole(side: int, first: int, last: int) -> bool:
-        words = sides[side]
-        if any(needs_a_link(side, at) for at in range(first, last + 1)):
-            return False
-        # A neighbour without a link may belong to it: "Thank you" is not "vous remercie".
-        around = [at for at in (first - 1, last + 1) if 0 <= at < len(words)]
-        if any(words[at].strip().isalpha() and needs_a_link(side, at) for at in around):
-            return False
-        return not _splits_a_word(words, first) and not _splits_a_word(words, last + 1)
-
-    for first in sorted(linked[0]):
-        for last in linked[0].intersection(range(first, first + _MOST_WORDS)):
+    is_whole = [_whole_runs(k, sides[k], {link[k] for link in links}, aligner) for k in (0, 1)]
+    linked = sorted({i for i, _ in links})
+    for at, first in enumerate(linked):
+        for last in linked[at : at + _MOST_WORDS]:
+            if last - first >= _MOST_WORDS or not is_whole[0](first, last):
+                continue
             places = [j for i, j in links if first <= i <= last]
             low, high = min(places), max(places)
             is_closed = all(first <= i <= last for i, j in links if low <= j <= high)
-            if is_closed and is_whole(0, first, last) and is_whole(1, low, high):
+            if is_closed and is_whole[1](low, high):
                 yield source[first : last + 1], target[low : high + 1]
+
+
+def _whole_runs(
+    side: int, words: list[str], linked: set[int], aligner: WordAligner
+) -> Callable[[int, int], bool]:
+    """The test of whether the words from one place to another can stand alone."""
+    lacks_a_link = [
+        not (at in linked or word in _INSIDE_WORDS or aligner.is_optional(side, word))
+        for at, word in enumerate(words)
+    ]
+    can_cut = [not _splits_a_word(words, cut) for cut in range(len(words) + 1)]
+    # A neighbour without a link may belong to the run: "Thank you" is not "vous remercie".
+    for at, word in enumerate(words):
+        if lacks_a_link[at] and word.strip().isalpha():
+            can_cut[at] = can_cut[at + 1] = False
+    return lambda first, last: (
+        can_cut[first] and can_cut[last + 1] and not any(lacks_a_link[first : last + 1])
+    )
 
 
 def _splits_a_word(words: list[str], cut: int) -> bool:

@@ -25,6 +25,7 @@ _POOL_PAIRS = 16_000
 _ROW_STEP = 8
 # Single words would otherwise fill so few batches that a model learned little from them.
 _LEAST_SIZE = 16
+_POSITION_COSTS = 1.0, 1.5  # of a source and of a target
 
 
 class BatchPlan:
@@ -100,21 +101,43 @@ def _cut(
     if few_shapes and by_tokens:
         pairs.sort(key=width, reverse=True)
         edges = _edges_by_area([round_up(width(pair)) for pair in pairs], steps)
+        # No batch is left empty, not even beside a pair that is longer than a whole batch.
+        count = np.arange(steps + 1)
+        edges = np.maximum.accumulate(np.minimum(edges - count, len(pairs) - steps)) + count
+        groups = [pairs[start:end] for start, end in itertools.pairwise(edges)]
     else:
-        # A target's padding costs most. Sources rise and fall by turns, so that a batch
-        # which spans two target lengths still has sources of one length.
-        pairs.sort(key=lambda pair: (len(pair[1]), len(pair[0]) * (-1) ** len(pair[1])))
-        least = _LEAST_SIZE if augmenter else 0
-        totals = np.cumsum([max(least, len(s) + len(t) + 2) if by_tokens else 1 for s, t in pairs])
-        edges = np.searchsorted(totals, totals[-1] * np.arange(steps + 1) / steps, side="right")
-        if by_tokens and len(pairs) >= 4 * _ROW_STEP * steps:
-            edges[:-1] = list(itertools.accumulate(edges[:-1].tolist(), _round_edge))
-    # No batch is left empty, not even beside a pair that is longer than a whole batch.
-    count = np.arange(steps + 1)
-    edges = np.maximum.accumulate(np.minimum(edges - count, len(pairs) - steps)) + count
-    groups = [pairs[start:end] for start, end in itertools.pairwise(edges)]
+        lengths = np.array([(len(source), len(target) + 1) for source, target in pairs])
+        sizes = np.maximum(lengths.sum(axis=1) + 1, _LEAST_SIZE if augmenter else 0)
+        row_step = _ROW_STEP if by_tokens and len(pairs) >= 4 * _ROW_STEP * steps else 1
+        table = np.column_stack([lengths, sizes if by_tokens else sizes**0, range(len(pairs))])
+        groups = [[pairs[at] for at in rows] for rows in _halved(table, steps, row_step)]
     rng.shuffle(groups)
     return groups
+
+
+def _halved(table: np.ndarray, batches: int, row_step: int) -> Iterator[list[int]]:
+    """Halve the pairs again and again, by source or by target length: whichever pads less.
+
+    A pair's row of the table has those two lengths, its share of a batch, and its number.
+    """
+    if batches == 1:
+        yield table[:, 3].tolist()
+        return
+    first = batches // 2
+
+    def halves(side: int) -> list[np.ndarray]:
+        rows = table[np.lexsort((table[:, 1 - side], table[:, side]))]
+        totals = np.cumsum(rows[:, 2])
+        cut = np.searchsorted(totals, totals[-1] * first / batches, side="right")
+        cut = round(cut / row_step) * row_step
+        return np.split(rows, [min(max(cut, first), len(rows) - batches + first)])
+
+    def cost(parts: list[np.ndarray]) -> float:
+        return sum(len(part) * (part[:, :2].max(axis=0) @ _POSITION_COSTS) for part in parts)
+
+    parts = min(halves(0), halves(1), key=cost)
+    for part, count in zip(parts, (first, batches - first), strict=True):
+        yield from _halved(part, count, row_step)
 
 
 def _edges_by_area(widths: list[int], steps: int) -> np.ndarray:
@@ -125,10 +148,3 @@ def _edges_by_area(widths: list[int], steps: int) -> np.ndarray:
         edges.append(start + max(1, round(area / left / widths[start])))
         area -= sum(widths[start : edges[-1]])
     return np.array([*edges, len(widths)])
-
-
-def _round_edge(start: int, end: int) -> int:
-    """Move a batch's end, so that it has 8, 16... 64, 80, 96... 128, 160... rows."""
-    rows = max(0, end - start)
-    step = max(_ROW_STEP, (1 << rows.bit_length()) // 8)
-    return start + round(rows / step) * step

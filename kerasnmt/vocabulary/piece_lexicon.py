@@ -18,13 +18,15 @@ from kerasnmt.vocabulary.successors import count_successors
 
 COMMON = 96  # pieces that are candidates in every sentence
 COST_UNIT = 1 / 32
-FUNCTION_WORD_COST = 1.25  # at the most; any other piece costs either nothing or more
+FUNCTION_WORD_COST = 1.25  # if it has any; no other piece has just this cost
 _FREQUENT, _ENDING = 0.02, 0.003  # uses for each pair, and the share of them that end a source
 _MOST_EACH, _MOST_USUAL = 32, 16  # translations of one piece
 _MOST_LONG_WORDS = 4000  # of several pieces, that get a row of their own
 _MOST_ENTRIES = 110_000  # of all pieces; each takes three bytes of an export
 _USUAL = 0.1  # the least probability of a usual translation, in either direction
-_LEAST_SHARE = 0.75  # a piece that is translated less often may be left out at no cost
+# A piece that has a usual translation less often may be left out at no cost. A frequent one is then
+# optional, but another may only have many translations.
+_LEAST_SHARE, _LEAST_SHARE_IF_FREQUENT = 0.3, 0.75
 _KNOWN = 4  # a word that the sources have less often is rare
 
 
@@ -184,9 +186,7 @@ def _counted(pairs: Pairs, rows: range, common: np.ndarray) -> tuple[_Entries, n
     is_usual &= _ranks(table.source, table.links * is_usual) < _MOST_USUAL
     # What was seen once would vouch for its own pair.
     share = table.share_translated(is_usual & (table.meetings > 1), rows.stop)
-    cost = -np.log1p(-share) * (share > _LEAST_SHARE)
-    cost = np.where(_function_words(pairs, rows.stop), cost.clip(max=FUNCTION_WORD_COST), cost)
-    costs = (cost / COST_UNIT).clip(max=255)
+    costs = _costs(pairs, share)
 
     weight = np.ceil(255 * np.sqrt(table.forward.clip(max=1))) * ~is_common
     is_usual &= (costs[table.source] > 0) | (table.forward > _USUAL)
@@ -197,11 +197,14 @@ def _counted(pairs: Pairs, rows: range, common: np.ndarray) -> tuple[_Entries, n
     return entries, costs[rows.start : rows.stop]
 
 
-def _function_words(pairs: Pairs, rows: int) -> np.ndarray:
+def _costs(pairs: Pairs, share: np.ndarray) -> np.ndarray:
     """Articles and prepositions are frequent and hardly ever end a sentence. A negation does."""
-    uses = np.bincount([id_ for source, _ in pairs for id_ in source], minlength=rows)
-    ending = np.bincount([id_ for source, _ in pairs for id_ in source[-2:]], minlength=rows)
-    return (uses > _FREQUENT * len(pairs)) & (ending < _ENDING * uses)
+    uses = np.bincount([id_ for source, _ in pairs for id_ in source], minlength=len(share))
+    ending = np.bincount([id_ for source, _ in pairs for id_ in source[-2:]], minlength=len(share))
+    is_frequent, fixed = uses > _FREQUENT * len(pairs), FUNCTION_WORD_COST // COST_UNIT
+    costs = (-np.log1p(-share) // COST_UNIT).clip(max=255)
+    costs = np.where(is_frequent & (ending < _ENDING * uses), fixed, costs + (costs == fixed))
+    return costs * (share > np.where(is_frequent, _LEAST_SHARE_IF_FREQUENT, _LEAST_SHARE))
 
 
 def _hash_table(words: Iterable[Sequence[int]]) -> np.ndarray:

@@ -25,7 +25,7 @@ class Profile:
     units: str
     target_spaces: bool
     comfortable_bytes: int  # 99.5% of sources are no longer
-    longest_pieces: int  # of either side
+    longest_pieces: int  # 99.9% of pairs have no longer side
     length_ratio: float  # target pieces for each source piece, at the high end
     span_patterns: tuple[str, ...] = ()
     copy_words: bool = False
@@ -44,7 +44,7 @@ def measure(proto: bytes, size: int, sources: list[str], targets: list[str]) -> 
         "lower_case_source": sum(s == s.lower() for s in sources) >= 0.99 * len(sources),
         "target_spaces": not is_unspaced(targets),
         "comfortable_bytes": math.ceil(np.quantile([len(s.encode()) for s in sources], 0.995)),
-        "longest_pieces": int(max(source_pieces.max(), target_pieces.max())),
+        "longest_pieces": math.ceil(np.quantile(np.maximum(source_pieces, target_pieces), 0.999)),
         "length_ratio": round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
         "symbols": " ".join(symbols.learned(sources)),
         "reads_times": len(re.findall(number_rules.TIMES, "\n".join(sources))) >= _LEAST_TIMES,
