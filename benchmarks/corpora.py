@@ -337,11 +337,6 @@ def parts(task: str) -> Parts:
     return kept
 
 
-def everyday_english() -> list[str]:
-    """For back-translation."""
-    return [english(line) for line in lines("english/everyday.en") if not is_held_out(line)]
-
-
 def write(path: Path, header: str, rows: Iterable[Pair]) -> None:
     path.write_text("".join(f"{line}\n" for line in (header, *map("\t".join, rows))), "utf-8")
 
@@ -349,13 +344,10 @@ def write(path: Path, header: str, rows: Iterable[Pair]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path)
-    parser.add_argument("tasks", nargs="+", choices=[*TASKS, "everyday-mono"])
+    parser.add_argument("tasks", nargs="+", choices=TASKS)
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
     for task in options.tasks:
-        if task == "everyday-mono":
-            (options.out / f"{task}.en").write_text("\n".join(everyday_english()) + "\n", "utf-8")
-            continue
         built, header = parts(task), TASKS[task][0]
         for name, part in built.items():
             write(options.out / f"{task}.{name}.tsv", header, part)

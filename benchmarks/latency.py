@@ -1,6 +1,6 @@
 """Time a model's int8 files against a small int8 Transformer in CTranslate2.
 
-python benchmarks/latency.py RUN [--task news] [--against OLDER.tflite] [--plot FILE]
+python benchmarks/latency.py RUN [--task news] [--against OLDER.tflite]
 
 The peer has random weights, and is made to read and write as many tokens as the file did. It is
 timed from ids to ids, and the file from text to text; each has one thread, and they take turns.
@@ -211,35 +211,18 @@ def first_sentence(file, sentence):
     print(f"first sentence from the command line: {np.median(times):.2f} s")
 
 
-def plot(curves, path):
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(6.4, 3.6), layout="constrained")
-    axes = figure.subplots()
-    for beam, rows in curves.items():
-        groups = [rows[rows[:, 0] // 8 == size] for size in np.unique(rows[:, 0] // 8)]
-        pieces, _, ours, theirs = np.array([np.median(group, axis=0) for group in groups]).T
-        (line,) = axes.plot(pieces, 1000 * ours, marker=".", label=f"kerasnmt, beam {beam}")
-        axes.plot(pieces, 1000 * theirs, "--", color=line.get_color(), label=f"peer, beam {beam}")
-    axes.set(xlabel="source pieces", ylabel="median milliseconds", xlim=(0, 100), ylim=0)
-    axes.legend()
-    axes.grid(alpha=0.3)
-    figure.savefig(path)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("run", type=Path, help="a run folder; its exports are kept there")
     parser.add_argument("--task", choices=TASKS, default="multi30k")
     parser.add_argument("--against", type=Path, help="another file of beam 4 to time beside it")
     parser.add_argument("--only-tflite", action="store_true", help="leave other kinds out of bulk")
-    parser.add_argument("--plot", type=Path)
     arguments = parser.parse_args()
     packages = ("ai-edge-litert", "ctranslate2", "tensorflow", "keras")
     print(", ".join(f"{name} {importlib.metadata.version(name)}" for name in packages))
     print(re.search("model name.*", Path("/proc/cpuinfo").read_text())[0])
 
-    curves, (name, stride, shape) = {}, TASKS[arguments.task]
+    name, stride, shape = TASKS[arguments.task]
     with tempfile.TemporaryDirectory() as folder:
         peer, many = (make_peer(folder, shape, n) for n in (1, len(os.sched_getaffinity(0))))
         for beam in (4, 1):
@@ -260,17 +243,11 @@ def main():
                 models += [exported(arguments.run, f"beam{beam}", *options)]
                 models += [arguments.run / "model.keras"]
             bulk(models, many, beam, sentences, rows)
-            if arguments.plot:
-                joined = [" ".join(sentences[at : at + 1 + at % 7]) for at in range(350)]
-                short = [" ".join(sentence.split()[:4]) for sentence in sentences[:30]]
-                curves[beam] = race(file, peer, beam, short + joined)
     size = file.stat().st_size
     print(f"{size:,} bytes, {size / info.parameters:.2f} for each parameter, tokenizer included")
     for file in filter(None, (arguments.run / "beam4.tflite", arguments.against)):
         cold_start(file, sentences[0])
     first_sentence(arguments.run / "beam4.tflite", sentences[0])
-    if arguments.plot:
-        plot(curves, arguments.plot)
 
 
 if __name__ == "__main__":

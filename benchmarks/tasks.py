@@ -82,6 +82,7 @@ TASKS = {
     "zh-en": Task("zh", "en", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
     "news": Task("en", "fr", NEWS_MIX, *NEWS, "student", sample(24_000, 3)),
 }
+SAMPLES = Path(__file__).parents[1] / "export/web/sample"  # each one's card is NAME.toml
 MOST_JOINED_WORDS = 60
 
 
@@ -102,17 +103,12 @@ def joined(pairs: Iterable[Pair], sizes: Iterable[int]) -> Iterator[Pair]:
             yield source, target
 
 
-def training_pairs(name: str, out: Path, count: int | None) -> kerasnmt.Corpus:
+def training_pairs(name: str, count: int | None) -> kerasnmt.Corpus:
     task = TASKS[name]
     if isinstance(task.train, str):
         pairs = joined(read(task, task.train)[:count], range(1, task.joined + 1))
         return kerasnmt.Corpus(pairs, task.source, task.target)
     parts = corpora.parts(name)
-    if "back" in task.train:  # English by people, with Chinese by the other direction's model
-        texts = corpora.everyday_english()[:count]
-        reverse = kerasnmt.load(out / "en-zh" / "model.tflite")
-        outputs = report.translate_sources(reverse, [(text, "") for text in texts])
-        parts["back"] = list(zip(outputs, texts, strict=True))
     mixed = (pair for part, times in task.train.items() for pair in parts[part][:count] * times)
     return kerasnmt.Corpus(mixed, task.source, task.target, clean=False)
 
@@ -123,7 +119,7 @@ def train(name: str, options: argparse.Namespace) -> Path:
     config = {key: {**task.config.get(key, {}), **changes.get(key, {})} for key in sections}
     valid = joined(read(task, task.valid)[:1000], range(1, task.joined + 1))
     best = kerasnmt.train(
-        training_pairs(name, options.out, options.pairs),
+        training_pairs(name, options.pairs),
         valid=kerasnmt.Corpus(valid, task.source, task.target, clean=False)[: options.pairs],
         out=options.out / (options.name or name),
         preset=options.preset or task.preset,
@@ -133,7 +129,8 @@ def train(name: str, options: argparse.Namespace) -> Path:
     )
     file = best.with_suffix(".tflite")
     if not file.exists() or file.stat().st_mtime < best.stat().st_mtime:
-        kerasnmt.load_model(best).export(file, overwrite=True, **task.export)
+        card = next(SAMPLES.glob(f"{name}.toml"), None)
+        kerasnmt.load_model(best).export(file, overwrite=True, card=card, **task.export)
     return file
 
 
@@ -188,7 +185,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("tasks", nargs="+", choices=TASKS, help="en-zh must come before zh-en")
+    parser.add_argument("tasks", nargs="+", choices=TASKS)
     parser.add_argument("--out", type=Path, default=Path("runs"))
     parser.add_argument("--test", action="store_true")
     parser.add_argument("--score", type=Path, metavar="MODEL", help="score this, and train nothing")

@@ -20,7 +20,7 @@ from kerasnmt.layers.context import Context
 from kerasnmt.loss import TokenLoss
 from kerasnmt.migrations import CONFIG_VERSION, migrated
 from kerasnmt.optimizers import RiseAndFall  # noqa: F401  (a saved optimizer may name it)
-from kerasnmt.search import Hypotheses, sentences
+from kerasnmt.search import Hypotheses, model_search
 from kerasnmt.search.confidence import Calibration
 from kerasnmt.translating.translation import Translation
 from kerasnmt.translating.translator import Translator
@@ -100,7 +100,7 @@ class TextModel(keras.Model):
         self, source_ids: Tensor, beam: int = DEFAULT_BEAM, scan: Scan | None = None, **options: Any
     ) -> Hypotheses:
         """Translate ids, `[batch, positions]`. The options are those of `beam_search`."""
-        return sentences.find([self], source_ids, beam, scan, **options).hypotheses
+        return model_search.find([self], source_ids, beam, scan, **options).hypotheses
 
     def score(
         self, source_ids: Tensor, target_input_ids: Tensor, target_output_ids: Tensor
@@ -110,7 +110,7 @@ class TextModel(keras.Model):
         The model attends before it chooses a piece. The posterior, `p(j | y_i)`, also knows which
         piece that was.
         """
-        return sentences.force([self], source_ids, target_input_ids, target_output_ids)
+        return model_search.force([self], source_ids, target_input_ids, target_output_ids)
 
     def info(self, beam: int = DEFAULT_BEAM) -> Info:
         """The languages, limits and text settings, as an export of this beam would state them."""

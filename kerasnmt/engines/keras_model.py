@@ -16,7 +16,7 @@ from kerasnmt.engines.shapes import BatchShapes
 from kerasnmt.errors import InputError
 from kerasnmt.info import DEFAULT_BEAM, Status
 from kerasnmt.search.confidence import Features
-from kerasnmt.search.sentences import Found, find, force
+from kerasnmt.search.model_search import Found, find, force
 from kerasnmt.vocabulary.copying import Words
 from kerasnmt.vocabulary.padding import pad, pad_pairs, pad_sources, round_up
 from kerasnmt.vocabulary.vocabulary import Vocabulary

@@ -22,7 +22,7 @@ from kerasnmt.export.tables import Table
 from kerasnmt.export.utf8 import LONGEST_CHARACTER, character_ends
 from kerasnmt.export.warmup import write_warmup_requests
 from kerasnmt.info import Info, Status
-from kerasnmt.search.sentences import find
+from kerasnmt.search.model_search import find
 from kerasnmt.text.normalize import SPACES
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import tensorflow as tf
 from keras import ops
 
 from kerasnmt.model import Seq2Seq
-from kerasnmt.search.sentences import Found, find
+from kerasnmt.search.model_search import Found, find
 
 
 def search(model: Seq2Seq, ids: tf.Tensor, lengths: tf.Tensor, beam: int, **options: Any) -> Found:

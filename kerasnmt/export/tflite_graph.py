@@ -14,7 +14,7 @@ from kerasnmt.export.static_search import each_row, search
 from kerasnmt.export.tokenizer import Tokenizer, Tokens
 from kerasnmt.info import Info, Status
 from kerasnmt.model import Seq2Seq
-from kerasnmt.search.sentences import has_shortlist
+from kerasnmt.search.model_search import has_shortlist
 
 Outputs = dict[str, tf.Tensor]
 

@@ -42,7 +42,9 @@ class OutputLayer:
         odds = self.pointer.bind(annotations, offers, *self.embeddings.output_rows(offers))
         same = ops.cast(ops.equal(offers[:, None], offers[:, :, None]), "float32")
         gains = gain(same, offers >= self.vocabulary.slot_ids.start)
-        share = 1 / ops.sum(same, axis=1, keepdims=True)  # a token gains once, however often offered
+        share = 1 / ops.sum(
+            same, axis=1, keepdims=True
+        )  # a token gains once, however often offered
         if sample is not None:
             order = ops.arange(ops.shape(sample)[1], dtype="int32")
             places = ops.scatter(sample[0][:, None], order, (self.vocabulary.target_size,))

@@ -16,14 +16,15 @@ from kerasnmt.search.likeliest import flat
 from kerasnmt.search.shortlist import Shortlist, entries
 from kerasnmt.search.source_words import SourceWords
 from kerasnmt.vocabulary.piece_kinds import WORD_KINDS
-from kerasnmt.vocabulary.piece_lexicon import COST_UNIT, FUNCTION_WORD_COST, PieceLexicon
+from kerasnmt.vocabulary.piece_lexicon import COST_UNIT, FUNCTION_WORD_COST, LOW_COST, PieceLexicon
 from kerasnmt.vocabulary.vocabulary import END, PAD, Vocabulary
 
 # The share of a cost that counts before a hypothesis ends. With all, search writes words too soon.
 _EARLY = 0.3
-_LINKED, _HARDLY_LINKED = 1.2, 0.5  # a word with more links than this has some other translation
-# A text of so few pieces has no word to spare, so a lower cost is enough for a report.
-_SHORT_TEXT, _COST_IN_SHORT_TEXT = 10, 0.5
+# A word with more links than the first has some translation; one with under the second is unread.
+_LINKED, _READ = 0.6, 0.1
+_FRAGMENT = 3  # pieces
+_SHORT_TEXT = 10  # pieces; it has no word to spare, so weaker evidence is enough for a report
 
 
 class Coverage(NamedTuple):
@@ -84,11 +85,12 @@ def shares(coverage: Coverage, source_ids: Tensor, penalty: float) -> Tensor:
     """What each piece takes from the score if it is left out.
 
     A score is a mean over the target's tokens. Costs are a mean over the source's, or a hypothesis
-    could thin them out by rambling on. Low costs are left out: search would translate too literally.
+    could thin them out by rambling on. Low costs count only in a fragment: in a sentence, search
+    would translate too literally.
     """
     length = ops.sum(ops.cast(source_ids > PAD, "float32"), axis=1, keepdims=True)
-    is_due = ops.cast(coverage.costs >= FUNCTION_WORD_COST, "float32")
-    return penalty * coverage.costs * is_due / (length + 1)
+    is_due = coverage.costs >= ops.where(length > _FRAGMENT, FUNCTION_WORD_COST, LOW_COST)
+    return penalty * coverage.costs * ops.cast(is_due, "float32") / (length + 1)
 
 
 def owing(decoding: Decoding, coverage: Coverage, owed: Tensor, beam: int) -> Decoding:
@@ -124,17 +126,18 @@ def missing(
     hardly learned it, and neither copied it nor translated a part of it.
     """
     same = ops.cast(ops.equal(words.first[:, None], words.first[:, :, None]), "float32")
-    is_content = ops.cast(ops.not_equal(costs, FUNCTION_WORD_COST), "float32") * ops.sign(costs)
+    costs = ops.where(ops.equal(costs, FUNCTION_WORD_COST), 0.0, costs)
     sure, every = (ops.sum(x, axis=1) for x in (links * chances[:, :, None], links))
-    by_piece = ops.stack([sure, every, (1 - uncovered) * is_content], axis=1)
-    sure, every, translated_parts = ops.unstack(times_rows(by_piece, same), 3, axis=1)
+    is_letters = look_up(np.isin(vocabulary.kinds, WORD_KINDS), words.ids) > 0
+    parts = (1 - uncovered) * ops.cast(is_letters & (costs > LOW_COST), "float32")
+    by_word = times_rows(ops.stack([sure, every, parts], axis=1), same)
+    sure, every, translated_parts = ops.unstack(by_word, 3, axis=1)
 
     is_short = ops.sum(ops.minimum(words.ids, 1), axis=1, keepdims=True) <= _SHORT_TEXT
-    is_ignored = sure < _HARDLY_LINKED
-    is_due = (costs > FUNCTION_WORD_COST) & (sure < _LINKED)
-    is_due |= is_short & is_ignored & (costs * is_content > _COST_IN_SHORT_TEXT)
-    is_guessed = is_short & (words.size > 1) & (sure < _HARDLY_LINKED * ops.maximum(every, 1.0))
-    is_unknown = (is_guessed | (is_ignored & (words.is_rare > 0))) & (translated_parts < 1)
-    is_letters = look_up(np.isin(vocabulary.kinds, WORD_KINDS), words.ids) > 0
+    is_unlinked = sure < _LINKED
+    is_due = is_unlinked & (costs > ops.where(is_short, LOW_COST, FUNCTION_WORD_COST))
+    is_due |= is_short & (every < _READ) & (costs > 0)
+    is_guessed = is_short & (words.size > 1) & (sure < _LINKED * ops.maximum(every, 1.0))
+    is_unknown = (is_guessed | (is_unlinked & (words.is_rare > 0))) & (translated_parts < 1)
     lost = ops.cast((is_due | is_unknown) & is_letters, "float32") * uncovered
     return ops.cast(times_rows(lost[:, None], same)[:, 0] > 0, "int32")

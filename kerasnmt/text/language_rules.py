@@ -104,7 +104,8 @@ def no_end(language: str) -> str:
     """Matches up to each full stop that ends no sentence."""
     known = f"{_TITLES} {_ABBREVIATIONS.get(language, '')}".split()
     spellings = [*(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in known), "DR|MRS?"]
-    unsure = rf"(?!I)[\p{{Lu}}\p{{Ll}}]|{_NO_VOWEL}"
+    ends_a_time = r"(?<=[0-9 ][ap]\.)m\. (?![A-Za-z]{2,6}day)\p{Lu}\p{Ll}"
+    unsure = rf"(?!I|{ends_a_time})[\p{{Lu}}\p{{Ll}}]|{_NO_VOWEL}"
     unsure += "|[0-9]{1,3}|[IVX]{1,4}" if language in _ORDINALS else ""
     starters = _STARTERS.get(language)
     unless = f"(?! (?:{_any(starters.split())}) )" if starters else ""

@@ -43,7 +43,14 @@ IDENTIFIER = (
 )
 
 _DIGITS = "一二三四五六七八九"
+_ONES = "one two three four five six seven eight nine"
+_TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_WORDS = dict(zip(f"{_ONES} {_TEENS}".split(), range(1, 20), strict=True))
+_WORDS |= dict(zip(_TENS.split(), range(20, 100, 10), strict=True)) | {"hundred": 100}
 NUMERALS: dict[str, int] = {
+    **_WORDS,
+    **{word.title(): value for word, value in _WORDS.items()},
     **{digit: value for value, digit in enumerate(_DIGITS, 1)},
     **{"零": 0, "两": 2, "兩": 2, "十": 10, "百": 100, "千": 1000},
     **{"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8},
@@ -65,13 +72,38 @@ _CHINESE = (
     f"(?:零?(?:{_ARABIC}|{_SMALL}){_UNITS}){{0,6}}{_LAST}"
     f"(?![{_DIGITS[1:]}十万萬亿億几幾点點0-9])"
 )
-_ENGLISH = f"(?<![0-9] and )(?<![0-9] or ){_ARABIC} (?:thousand|(?:m|b|tr)illion)(?![A-Za-z])"
-QUANTITY_PIECE = "[0-9][0-9.,]*|[a-z]+|[^ ]"
+# A small model confuses the numbers above twenty, so one in words becomes digits. Next to another
+# number, it is part of a date, a year or a time.
+_CHINESE += (
+    f"|(?<![{_DIGITS}两兩十百千万萬亿億几幾数數第点點月])(?!二十[^{_DIGITS}])[{_DIGITS[1:]}]十[{_DIGITS}]?"
+    f"(?![{_DIGITS}两兩十百千万萬亿億几幾多余餘点點分号號日月世年来來])"
+)
+_ONE, _TEEN, _TEN = (
+    "(?:" + "|".join(f"[{word[0].upper()}{word[0]}]{word[1:]}" for word in words.split()) + ")"
+    for words in (_ONES, _TEENS, _TENS)
+)
+_MILLION = "(?:m|b|tr)illion"
+_ANY_WORD = f"(?:{_ONE}|{_TEEN}|{_TEN}|hundred|thousand|{_MILLION})"
+_UNDER_100 = f"(?:{_TEN}(?:[ \\-]{_ONE})?|{_TEEN}|{_ONE})"
+_UNDER_1000 = f"(?:{_ONE} hundred(?: (?:and )?{_UNDER_100})?|{_UNDER_100})"
+_APART = r"(?=[EFNOSTefnost])(?<![\-'’])(?<! and )(?<! or | to )" + "".join(
+    f"(?<![{word[0].upper()}{word[0]}]{word[1:]} )" for word in (*_WORDS, "thousand", "illion")
+)
+_ENDED = rf"(?![A-Za-z\-'’]|(?: and| or| to)? {_ANY_WORD}(?![a-z])| point| and a )"
+_IN_WORDS = (
+    rf"{_APART}(?!(?:{_ONE}|{_TEEN}|[Tt]wenty){_ENDED})"
+    f"{_UNDER_1000}(?: thousand(?: (?:and )?{_UNDER_1000})?)?{_ENDED}"
+)
+_ENGLISH = (
+    f"(?<![0-9] and )(?<![0-9] or ){_ARABIC} (?:thousand|{_MILLION})(?![A-Za-z])"
+    f"|{_APART}{_UNDER_1000} {_MILLION}{_ENDED}|{_IN_WORDS}"
+)
+QUANTITY_PIECE = "[0-9][0-9.,]*|[A-Za-z]+|[^ ]"
 
-# Clock times and dates. A model must read their digits, since 5月1号 is "May 1", 7点半 is "7:30",
-# and "8 p.m." is "20 h".
+# Clock times and dates. A model must read the digits of Chinese ones, since 5月1号 is "May 1" and
+# 7点半 is "7:30". "8 p.m." is one span: a small model would often change the hour.
 _TIME_START = r"(?<![A-Za-z0-9.,:/\-])"
-_CHINESE_TIME = (
+READ_TIME = (
     _TIME_START + r"(?:(?:1[0-2]|0?[1-9]) ?月(?: ?[0-3]?[0-9] ?[日号號])?"
     r"|[0-2]?[0-9] ?[点點](?: ?[0-5]?[0-9](?![0-9]))?)"
 )
@@ -79,7 +111,6 @@ _ENGLISH_TIME = (
     _TIME_START + r"[01]?[0-9](?:[:.][0-5][0-9])? ?"
     r"(?:[ap]\.m\.?|[AP]\.M\.?|[ap]m|[AP]M)(?![A-Za-z0-9])"
 )
-TIMES = f"{_CHINESE_TIME}|{_ENGLISH_TIME}"
 # The numbers that a model reads and must write again. Months and quarters of an hour become words.
 READ_NUMBER = (
     r"(?<![0-9])(?!(?<=[:.点點])(?:00|15|30|45))[0-9]{1,4}(?![0-9]| ?月)"
@@ -91,6 +122,7 @@ READ_NUMBER = (
 def source_rules(language: str) -> dict[str, Any]:
     """An `amount` has a currency, the start of a range, and a number with a word such as 万.
 
+    Between languages that count alike, only a number `in_words` is an amount.
     What is `unconverted` is a number before a word that changes its value, where the model sees
     only a placeholder.
     """
@@ -101,8 +133,9 @@ def source_rules(language: str) -> dict[str, Any]:
     return {
         "myriads": is_myriad,
         "amount": quantity and rf"{_START}(?<![0-9][\-–])({CURRENCY}?){first}({quantity})",
+        "in_words": f"{_START}()()({_IN_WORDS})" if language == "en" else "",
         "unconverted": rf"[\ue000-\ue00f] ?(?:{scale})",
-        "times": _CHINESE_TIME if is_myriad else _ENGLISH_TIME if language == "en" else "",
+        "times": READ_TIME if is_myriad else _ENGLISH_TIME if language == "en" else "",
     }
 
 

@@ -38,7 +38,7 @@ class Numbers:
 
 
 def value(quantity: str, rules: Rules) -> Decimal:
-    """Of "3 million", 300万 or 三百五十. A last digit takes the next unit: 两万五 is 25,000."""
+    """Of "3 million", "ninety" or 三百五十. A last digit takes the next unit: 两万五 is 25,000."""
     total = section = number = Decimal(0)
     unit = largest = 0
     pieces = compiled(rules["quantity_piece"]).findall(quantity)
@@ -50,7 +50,7 @@ def value(quantity: str, rules: Rules) -> Decimal:
             continue
         elif worth < 10:
             number, unit = Decimal(worth), unit if worth else 0
-        elif worth < 10_000:
+        elif worth < 10_000 and piece != "thousand":
             section += (number or 1) * worth
             number, unit = Decimal(0), worth
         else:

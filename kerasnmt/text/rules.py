@@ -114,7 +114,7 @@ def rules_of(info: Info) -> Rules:
     if not info.split_sentences:
         rules["stop"] = ""
     if rules["myriads"] == rules["target_myriads"]:
-        rules["amount"] = rules["unconverted"] = ""
+        rules["amount"], rules["unconverted"] = rules["in_words"], ""
 
     ours, theirs = (
         _SEPARATORS.get(tag) or _SEPARATORS.get(tag.partition("-")[0], "")

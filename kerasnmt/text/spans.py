@@ -12,7 +12,7 @@ from kerasnmt.text.span_rules import PATTERN
 
 PLACEHOLDERS = "".join(map(chr, range(0xE000, 0xE010)))
 
-_TIMES = re.compile(number_rules.TIMES)
+_TIMES = re.compile(number_rules.READ_TIME)
 _ACCELERATOR_MARK = re.compile("[&~_]")
 _HIDDEN, _SPACE = re.compile(mark_rules.HIDDEN), re.compile(mark_rules.SPACE)
 _WITHOUT_PLACEHOLDERS = dict.fromkeys(map(ord, PLACEHOLDERS))

@@ -22,11 +22,9 @@ def _english_time(time: Time, spell: Callable[[int], str], rng: random.Random | 
     hour, minute = time.on_dial, time.minute
     if time.in_digits:
         digits = f"{hour}:{minute:02}" if minute else str(hour)
-        if not time.has_period:
-            return digits if minute else f"{hour} o'clock"
-        period = rng.choice((" {}.m.", " {}.m.", " {}m", "{}m", " {}M")) if rng else " {}.m."
-        period = period.format("a" if time.hour < 12 else "p")
-        return digits + (period.upper() if "M" in period else period)
+        if time.has_period:
+            return f"{digits} {'a' if time.hour < 12 else 'p'}.m."
+        return digits if minute else f"{hour} o'clock"
     if minute in (15, 30) and (not rng or rng.random() < 0.6):
         return f"{'half' if minute == 30 else 'a quarter'} past {spell(hour)}"
     return f"{spell(hour)} {spell(minute)}" if minute else f"{spell(hour)} o'clock"

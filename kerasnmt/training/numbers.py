@@ -251,9 +251,9 @@ def _times(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator
         return
 
     def write(gaps: Sequence[_Gap], rng: random.Random) -> Pair:
-        # Hosts hide a source's digits from the model, but for those before 点, a.m. or p.m.
-        in_digits = left.code in ("en", "zh") and rng.random() < 0.65
-        has_period = in_digits and (left.code == "en" or rng.random() < 0.4)
+        # Hosts hide a source's digits from the model, but for those before 点.
+        in_digits = left.is_han and rng.random() < 0.65
+        has_period = in_digits and rng.random() < 0.4
         minute = rng.choice((0, 0, 0, 0, 30, 30, 30, 15, 45, rng.randrange(10, 60, 5)))
         time = Time(rng.randint(1, 23 if has_period else 12), minute, in_digits, has_period)
         ours = CLOCKS[left.code].write(time, left.spell, rng)

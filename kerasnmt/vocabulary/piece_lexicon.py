@@ -24,9 +24,11 @@ _MOST_EACH, _MOST_USUAL = 32, 16  # translations of one piece
 _MOST_LONG_WORDS = 4000  # of several pieces, that get a row of their own
 _MOST_ENTRIES = 110_000  # of all pieces; each takes three bytes of an export
 _USUAL = 0.1  # the least probability of a usual translation, in either direction
-# A piece that has a usual translation less often may be left out at no cost. A frequent one is then
-# optional, but another may only have many translations.
-_LEAST_SHARE, _LEAST_SHARE_IF_FREQUENT = 0.3, 0.75
+# A frequent piece that has a usual translation less often is optional, and costs nothing. Any other
+# may only have many translations, so it always costs something.
+_LEAST_SHARE = 0.75
+_CONTENT_SHARE = 0.88  # a frequent piece that has one more often may be a content word
+LOW_COST = 0.5  # below it, the usual translations are too few to tell whether a piece has one
 _KNOWN = 4  # a word that the sources have less often is rare
 
 
@@ -189,7 +191,7 @@ def _counted(pairs: Pairs, rows: range, common: np.ndarray) -> tuple[_Entries, n
     costs = _costs(pairs, share)
 
     weight = np.ceil(255 * np.sqrt(table.forward.clip(max=1))) * ~is_common
-    is_usual &= (costs[table.source] > 0) | (table.forward > _USUAL)
+    is_usual &= (costs[table.source] * COST_UNIT > LOW_COST) | (table.forward > _USUAL)
     worth = np.where(is_usual, np.inf, weight * np.minimum(table.links, 1))
     worth[(_ranks(table.source, worth) >= _MOST_EACH) | (table.source < rows.start)] = 0
     kept = np.argsort(-worth, kind="stable")[: min(_MOST_ENTRIES, np.count_nonzero(worth))]
@@ -198,13 +200,16 @@ def _counted(pairs: Pairs, rows: range, common: np.ndarray) -> tuple[_Entries, n
 
 
 def _costs(pairs: Pairs, share: np.ndarray) -> np.ndarray:
-    """Articles and prepositions are frequent and hardly ever end a sentence. A negation does."""
+    """A function word is frequent, and either hardly ever ends a sentence or often has no word of
+    its own in the target. Neither holds for a negation.
+    """
     uses = np.bincount([id_ for source, _ in pairs for id_ in source], minlength=len(share))
     ending = np.bincount([id_ for source, _ in pairs for id_ in source[-2:]], minlength=len(share))
     is_frequent, fixed = uses > _FREQUENT * len(pairs), FUNCTION_WORD_COST // COST_UNIT
-    costs = (-np.log1p(-share) // COST_UNIT).clip(max=255)
-    costs = np.where(is_frequent & (ending < _ENDING * uses), fixed, costs + (costs == fixed))
-    return costs * (share > np.where(is_frequent, _LEAST_SHARE_IF_FREQUENT, _LEAST_SHARE))
+    costs = (-np.log1p(-share) // COST_UNIT).clip(1, 255)
+    is_function_word = is_frequent & ((ending < _ENDING * uses) | (share < _CONTENT_SHARE))
+    costs = np.where(is_function_word, fixed, costs + (costs == fixed))
+    return costs * (~is_frequent | (share > _LEAST_SHARE))
 
 
 def _hash_table(words: Iterable[Sequence[int]]) -> np.ndarray:

@@ -40,6 +40,7 @@ def measure(proto: bytes, size: int, sources: list[str], targets: list[str]) -> 
         np.array([max(1, len(ids)) for ids in first_pieces(proto, count).encode(side)])
         for side, count in ((sources, None), (targets, size))
     )
+    times = len(re.findall(number_rules.READ_TIME, "\n".join(sources)))
     return {
         "lower_case_source": sum(s == s.lower() for s in sources) >= 0.99 * len(sources),
         "target_spaces": not is_unspaced(targets),
@@ -47,7 +48,7 @@ def measure(proto: bytes, size: int, sources: list[str], targets: list[str]) -> 
         "longest_pieces": math.ceil(np.quantile(np.maximum(source_pieces, target_pieces), 0.999)),
         "length_ratio": round(float(np.quantile(target_pieces / source_pieces, 0.98)), 3),
         "symbols": " ".join(symbols.learned(sources)),
-        "reads_times": len(re.findall(number_rules.TIMES, "\n".join(sources))) >= _LEAST_TIMES,
+        "reads_times": times >= _LEAST_TIMES,
     }
 
 

@@ -95,17 +95,33 @@ def test_a_shortlist_covers_as_the_whole_vocabulary_does(vocabulary):
         ("Hund schläft heute.", "dog sleeps now.", "heute", ""),
         ("Hund Qwzx schläft.", "dog sleeps.", "", "Qwzx"),
         ("Hund Qwzx schläft.", "dog Qwzx sleeps.", "", ""),
+        ("Hund Qwzx schläft.", "dog cat sleeps.", "Qwzx", ""),
     ],
 )
 def test_a_word_is_missing_if_nothing_translates_copies_or_links_it(
     vocabulary, source, target, linked, lost
 ):
+    assert reported(vocabulary, source, target, linked) == lost
+
+
+def reported(vocabulary, source, target, linked="", chance=1.0, costs=None):
     words, ids = read(vocabulary, source), np.int32(vocabulary.encode_source(source))
     account = coverage(vocabulary, words, None)
     uncovered = account.uncovered(np.int32([vocabulary.encode(target)]))
-    links = 2 * np.isin(ids, vocabulary.encode_source(linked)).astype("float32")[None, None]
-    found = np.asarray(missing(vocabulary, words, account.costs, uncovered, links))[0]
-    assert vocabulary.decode(ids[found > 0]).strip() == lost
+    links = np.isin(ids, vocabulary.encode_source(linked)).astype("float32")[None, None]
+    costs = tf.minimum(account.costs, costs or np.inf)
+    found = missing(vocabulary, words, costs, uncovered, links, np.float32([[chance]]))
+    return vocabulary.decode(ids[np.asarray(found)[0] > 0]).strip()
+
+
+@pytest.mark.parametrize("cost", [0.1, 0.7])
+def test_a_short_text_reports_a_word_that_has_many_translations(vocabulary, cost):
+    assert reported(vocabulary, "Hund schläft nicht", "dog sleeps", costs=cost) == "nicht"
+    assert reported(vocabulary, "Hund schläft " * 6 + "nicht", "dog sleeps", costs=cost) == ""
+
+
+def test_a_guess_at_an_unknown_word_is_reported_in_a_short_text(vocabulary):
+    assert reported(vocabulary, "Hund Qwzx", "dog cat", "Qwzx", chance=0.4) == "Qwzx"
 
 
 def test_a_word_of_neither_the_corpus_nor_the_source_is_made_up(vocabulary):

@@ -3,6 +3,7 @@ from decimal import Decimal
 
 import pytest
 from babel.numbers import format_decimal, get_decimal_symbol, get_group_symbol, parse_decimal
+from unicode_rbnf import RbnfEngine
 
 from kerasnmt.text.number_rules import SEPARATORS
 from kerasnmt.translating.translator import Translator
@@ -78,6 +79,34 @@ def test_chinese_numerals_become_digits():
     ]
     values = [number for _, number in pairs] + [10_000 * a + b for a, b in pairs]
     assert [value(text, "en") for text in carried(texts, "zh", "en")] == values
+
+
+@pytest.mark.parametrize(("source", "target"), [("en", "fr"), ("zh", "en")])
+def test_a_number_above_twenty_in_words_becomes_digits(source, target):
+    chance, engine = random.Random(0), RbnfEngine.for_language(source)
+    numbers = [*range(21, 100), *(chance.randint(100, 10**6 - 1) for _ in range(100))]
+    numbers = numbers if source == "en" else numbers[:79]
+    texts = [engine.format_number(number).text for number in numbers]
+    assert [value(text, target) for text in carried(texts, source, target)] == numbers
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "twenty or nineteen",
+        "in nineteen eighty-four",
+        "at seven thirty",
+        "the twenty-first",
+        "a forty-year-old",
+        "a hundred and fifty",
+        "three or four thousand",
+        "thirty to forty",
+        "ninety-nine point five",
+        "the sixties",
+    ],
+)
+def test_a_small_number_or_a_part_of_another_stays_in_words(text):
+    assert carried([text], "en", "fr") == [text]
 
 
 @pytest.mark.parametrize(

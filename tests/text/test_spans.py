@@ -22,7 +22,7 @@ A, B, C = PLACEHOLDERS[:3]
         ((f"Ein {C}Bild 7", f"A picture 7{B}"), (f"Ein Bild {A}", f"A picture {A}")),
         (("2020年5月1号", "May 1, 2020"), (f"{A}年5月1号", f"May 1, {A}")),
         (("May 1", "5月1号"), (f"May {A}", f"5月{A}号")),
-        (("8 at 8:30 p.m.", "8 à 8:30"), (f"{A} at 8:30 p.m.", f"{A} à 8:30")),
+        (("8个8点", "8 at 8"), (f"{A}个8点", f"{A} at 8")),
     ],
     ids=[
         "none",

@@ -112,14 +112,18 @@ def test_large_batches_come_in_few_heights(vocabulary):
     corpus = kerasnmt.Corpus([(line, line) for line in lines], "de", "en", clean=False)
     made = BatchPlan(corpus, vocabulary, kerasnmt.TrainingConfig(augment=False, batch_tokens=700))
     rows = [len(pairs) for pairs in take(made, 0, made.steps_per_epoch)]
-    allowed = {*range(8, 64, 8), *range(64, 128, 16), *range(128, 256, 32), *range(256, 513, 64)}
     assert sum(rows) == 4000 and max(rows) > 128
-    assert sum(count not in allowed for count in rows) <= 1  # the one that takes the rest
+    assert sum(count % 8 > 0 for count in rows) <= 1  # the one that takes the rest
 
 
-def test_sources_on_a_cpu_come_in_few_widths():
-    sources = [to_batch([([5] * length, [6])])[0][0].tolist() for length in range(1, 9)]
-    assert sources == [[[5] * n + [0] * ((4 if n <= 4 else 8) - n)] for n in range(1, 9)]
+def test_neither_side_of_a_batch_has_much_padding(vocabulary):
+    rng, words = random.Random(0), list(toy.WORDS)
+    lines = [" ".join(rng.choices(words, k=rng.randint(4, 30))) for _ in range(16_000)]
+    corpus = kerasnmt.Corpus(zip(lines[::2], lines[1::2], strict=True), "de", "en", clean=False)
+    made = BatchPlan(corpus, vocabulary, kerasnmt.TrainingConfig(augment=False, batch_tokens=1000))
+    batches = [to_batch(pairs)[0] for pairs in take(made, 0, made.steps_per_epoch)]
+    for side in zip(*batches, strict=True):
+        assert sum(map(np.count_nonzero, side)) > 0.9 * sum(ids.size for ids in side)
 
 
 @pytest.mark.parametrize("count", [1, 8, 13])

@@ -78,14 +78,13 @@ def test_a_month_keeps_the_word_before_it_right():
 
 
 def test_the_afternoon_is_counted_past_twelve_in_french():
-    found = made([("Come at six o'clock.", "Viens à six heures.")], "en", "fr", 1000)
-    timed = [(re.search(r"(\d+):?(\d*) ?([ap])\.?m", en.lower()), fr) for en, fr in found]
+    found = made([("六点来。", "Viens à six heures.")], "zh", "fr", 1000)
+    timed = [(re.match(r"(下午|晚上|上午)(\d+)点(\d*)分?来", zh), fr) for zh, fr in found]
     timed = [(time.groups(), fr) for time, fr in timed if time]
-    assert len(timed) > 100
-    for (hour, minute, half), french in timed:
-        hours = int(hour) % 12 + (12 if half == "p" else 0)
+    assert len(timed) > 40
+    for (period, hour, minute), french in timed:
+        hours = int(hour) % 12 + (0 if period == "上午" else 12)
         assert french == f"Viens à {hours} h {minute}".strip() + "."
-    assert not [pair for pair in found if ".." in pair[0]]
 
 
 def test_half_past_in_chinese():

@@ -10,10 +10,10 @@ from tests.fake_engines import Export
 WORDS = {"units": "characters", "protect_spans": False, "sentences": False}
 
 
-def sent(pairs, config, text):
+def sent(pairs, config, text, language="en"):
     """What a model with the vocabulary of these pairs is given for a text."""
     distinct = [(source, target + "z" * n) for source, target in pairs for n in range(20)]
-    corpus = Corpus(distinct, source="en", target="de", clean=False)
+    corpus = Corpus(distinct, source=language, target="de", clean=False)
     engine = Export()
     engine.info = describe(Vocabulary.learn(corpus, TextConfig(**config)), 4, 0)
     Translator(engine).translate([text])
@@ -39,6 +39,6 @@ def test_a_model_reads_a_symbol_if_its_corpus_has_it(source, expected):
     assert sent([(source, source)], {}, "x + y") == [expected]
 
 
-@pytest.mark.parametrize(("source", "expected"), [("at 7 pm", "at 8 p.m."), ("at 7", "at \ue000")])
+@pytest.mark.parametrize(("source", "expected"), [("7点来", "8点走"), ("7个", "\ue000点走")])
 def test_a_model_reads_clock_times_if_its_corpus_has_them(source, expected):
-    assert sent([(source, "um 19 Uhr")], {}, "at 8 p.m.") == [expected]
+    assert sent([(source, "um 19 Uhr")], {}, "8点走", "zh") == [expected]

@@ -51,7 +51,7 @@ function thousandths(quantity, rules) {
       const worth = BigInt(rules.numerals[piece]);
       if (worth < 10n) {
         [number, unit] = [worth * ONE, worth ? unit : 0n];
-      } else if (worth < 10000n) {
+      } else if (worth < 10000n && piece !== "thousand") {
         section += (number || ONE) * worth;
         [number, unit] = [0n, worth];
       } else {

@@ -69,7 +69,9 @@ export function rulesOf(info) {
     );
   }
   if (!info.split_sentences) rules.stop = "";
-  if (rules.myriads === rules.target_myriads) rules.amount = rules.unconverted = "";
+  if (rules.myriads === rules.target_myriads) {
+    [rules.amount, rules.unconverted] = [rules.in_words, ""];
+  }
 
   const [ours, theirs] = [source, target].map((tag) => forLanguage(SEPARATORS, tag) ?? "");
   rules.separators = theirs && theirs !== ours ? ours : "";

@@ -62,7 +62,7 @@ final class Numbers {
         number = factor;
         unit = worth > 0 ? unit : 0;
       } else if (worth >= 10) {
-        if (worth < 10_000) {
+        if (worth < 10_000 && !piece.equals("thousand")) {
           section = section.add(number.signum() == 0 ? factor : number.multiply(factor));
         } else {
           section = section.add(number);
@@ -105,7 +105,7 @@ final class Numbers {
   private String amount(String currency, String first, String quantity) {
     String text = spelled(value(quantity, rules));
     Matcher lead = rules.quantityPiece.matcher(quantity);
-    if (first != null && lead.lookingAt()) {
+    if (first != null && !first.isEmpty() && lead.lookingAt()) {
       // "3 to 5 million" begins at 3 million, but "500 to 1 million" at 500.
       boolean sharesUnit = value(first, rules).compareTo(value(lead.group(), rules)) < 0;
       String low = sharesUnit ? first + quantity.substring(lead.end()) : first;

@@ -115,7 +115,7 @@ final class Rules {
 
     targetMyriads = json.getBoolean("target_myriads");
     if (json.getBoolean("myriads") == targetMyriads) {
-      json.put("amount", "").put("unconverted", "");
+      json.put("amount", json.optString("in_words")).put("unconverted", "");
     }
     numeric = pattern(json, "numeric");
     number = pattern(json, "number");
