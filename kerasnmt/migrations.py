@@ -7,8 +7,8 @@ from kerasnmt.errors import InputError
 
 Sections = dict[str, dict[str, Any]]
 
-# Of an export's `info`. Hosts in the field refuse a higher one, so exports only ever gain keys.
-FORMAT_VERSION = 1
+# Of an export's `info`. Hosts refuse a higher one, so it rises only if an older host would go wrong.
+FORMAT_VERSION = 3
 
 
 def _keep_the_first_network(config: Sections) -> None:

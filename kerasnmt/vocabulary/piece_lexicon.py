@@ -24,11 +24,11 @@ _MOST_EACH, _MOST_USUAL = 32, 16  # translations of one piece
 _MOST_LONG_WORDS = 4000  # of several pieces, that get a row of their own
 _MOST_ENTRIES = 110_000  # of all pieces; each takes three bytes of an export
 _USUAL = 0.1  # the least probability of a usual translation, in either direction
-# A frequent piece that has a usual translation less often is optional, and costs nothing. Any other
-# may only have many translations, so it always costs something.
-_LEAST_SHARE = 0.75
-_CONTENT_SHARE = 0.88  # a frequent piece that has one more often may be a content word
-LOW_COST = 0.5  # below it, the usual translations are too few to tell whether a piece has one
+# A frequent piece that has a usual translation less often than the first is optional. Only above
+# the second may it be a content word.
+_LEAST_SHARE, _CONTENT_SHARE = 0.75, 0.88
+# A piece of a lower cost is optional if it has so many uses. With fewer, nothing is known of it.
+LOW_COST, _ENOUGH_USES = 0.5, 100
 _KNOWN = 4  # a word that the sources have less often is rare
 
 
@@ -200,8 +200,10 @@ def _counted(pairs: Pairs, rows: range, common: np.ndarray) -> tuple[_Entries, n
 
 
 def _costs(pairs: Pairs, share: np.ndarray) -> np.ndarray:
-    """A function word is frequent, and either hardly ever ends a sentence or often has no word of
-    its own in the target. Neither holds for a negation.
+    """An optional piece costs nothing, and any other something.
+
+    A function word is frequent, and either hardly ever ends a sentence or often has no word
+    of its own in the target. Neither holds for a negation.
     """
     uses = np.bincount([id_ for source, _ in pairs for id_ in source], minlength=len(share))
     ending = np.bincount([id_ for source, _ in pairs for id_ in source[-2:]], minlength=len(share))
@@ -209,7 +211,8 @@ def _costs(pairs: Pairs, share: np.ndarray) -> np.ndarray:
     costs = (-np.log1p(-share) // COST_UNIT).clip(1, 255)
     is_function_word = is_frequent & ((ending < _ENDING * uses) | (share < _CONTENT_SHARE))
     costs = np.where(is_function_word, fixed, costs + (costs == fixed))
-    return costs * (~is_frequent | (share > _LEAST_SHARE))
+    is_optional = (uses > _ENOUGH_USES) & (costs * COST_UNIT < LOW_COST)
+    return costs * ~(is_optional | (is_frequent & (share <= _LEAST_SHARE)))
 
 
 def _hash_table(words: Iterable[Sequence[int]]) -> np.ndarray:

@@ -3,7 +3,7 @@ import { loadAndCompile, Tensor } from "@litertjs/core";
 import { isDamaged } from "./checksum.js";
 import { log, startRuntime } from "./runtime.js";
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 3;
 const NOT_OURS = "It is not a kerasnmt model. Make one with “kerasnmt export --format tflite”.";
 const NOT_BYTES = "Engine.open takes the file’s bytes, as a Uint8Array or an ArrayBuffer.";
 const DAMAGED = "It is damaged or cut short. Copy or export it again.";

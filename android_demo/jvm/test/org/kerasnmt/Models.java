@@ -26,6 +26,13 @@ public final class Models {
     return replace(old.replaceAll(".", "$0\0\0\0"), next.replaceAll(".", "$0\0\0\0"));
   }
 
+  /** The model, saying that it has format version 9. */
+  public static byte[] ofNewerFormat() throws IOException {
+    String key = "\"format_version\": ";
+    int version = new String(bytes(), ISO_8859_1).contains(key + 3) ? 3 : 1;
+    return withInfo(key + version, key + 9);
+  }
+
   /** A valid .tflite file of another kind. A flatbuffer string starts with its length. */
   public static byte[] withoutInfo() throws IOException {
     return replace("\4\0\0\0info\0", "\4\0\0\0main\0");

@@ -149,7 +149,6 @@ public class TranslatorTest {
 
   @Test
   public void aNewerFormatIsRefused() throws IOException {
-    assertRefused(
-        Models.withInfo("\"format_version\": 1", "\"format_version\": 2"), "format version 2");
+    assertRefused(Models.ofNewerFormat(), "format version 9");
   }
 }

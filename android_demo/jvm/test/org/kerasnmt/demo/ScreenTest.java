@@ -244,7 +244,7 @@ public class ScreenTest {
     damaged[damaged.length / 2] ^= 1;
     screen.choose(damaged);
     assertTrue(screen.text(R.id.problem).contains("checksum"));
-    screen.choose(Models.withInfo("\"format_version\": 1", "\"format_version\": 9"));
+    screen.choose(Models.ofNewerFormat());
     assertTrue(screen.text(R.id.problem).contains("format version 9"));
     screen.save("problem");
 

@@ -7,7 +7,7 @@ import org.json.JSONObject;
 /** What a model says about itself, through its {@code info} signature. */
 public final class Info {
   static final String NOT_OURS = "it is a .tflite file, but not a translator made by kerasnmt.";
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 3;
 
   /** The code of the source language, as it was given in training. */
   public final String source;
