@@ -7,7 +7,7 @@ from kerasnmt.errors import InputError
 
 Sections = dict[str, dict[str, Any]]
 
-# Of an export's `info`. Hosts refuse a higher one, so it rises only if an older host would go wrong.
+# Of an export's `info`. Hosts refuse a higher one, so it rises only if they would go wrong.
 FORMAT_VERSION = 3
 
 

@@ -68,7 +68,7 @@ def check(source: Phrase, target: Phrase) -> None:
 
 def _carry(phrase: Phrase, ask: Ask, options: Options) -> Phrase:
     pieces: Phrase = []
-    for piece in _links_apart(syntax.protected(phrase, options.underscores)):
+    for piece in _links_apart(syntax.protected(phrase)):
         parts = enumerate(_GAP.split(piece) if isinstance(piece, str) else [piece])
         pieces += [TextCode(str(part), Role.BOUNDARY) if at % 2 else part for at, part in parts]
     result: Phrase = []

@@ -7,19 +7,15 @@ from collections.abc import Iterator
 from kerasnmt.formats.phrases import Phrase, Role, TextCode, joined, words_of, written
 from kerasnmt.text import spans
 
-_NAME = "[A-Za-z0-9_]++"
-# Words that are joined to symbols as no prose has them.
+# The translator takes these for punctuation or for Markdown, as they would be in prose.
 _CODE = "|".join(
     (
-        rf"(?<![\w:/]):(?![0-9]){_NAME}:?|\^[0-9]|\[\[[^\[\]]*\]\]|''[^\s']*''",
-        rf"(?<!\w)(?P<fence>[@#~^=+!§:]){{1,3}}{_NAME}(?P=fence){{1,3}}",
+        r"''[^\s']*''|(?<!\w)(?P<fence>[~!§:]){1,3}[A-Za-z0-9_]++(?P=fence){1,3}",
         r"(?P<open>\^\[)|(?P<close>\]\(inflect: ?\w+\))",  # Apple's grammar agreement
         r"(?<!\w)__[A-Za-z0-9]++(?:[_.][A-Za-z0-9]++)*__",
-        rf"(?<!\w){_NAME}(?:(?:=|::|->){_NAME})+|(?<![\w-])--[a-z]++(?:-[a-z]++)*",
     )
 )
 _HALVES = {"open": Role.OPEN, "close": Role.CLOSE}
-_IDENTIFIER = r"(?<!\w)[A-Za-z][A-Za-z0-9]*+(?:_++[A-Za-z0-9]++)+"
 # Symfony and Laravel choose among forms by the numbers before them: {1} one|]1,Inf[ many
 _RANGE = re.compile(r"((?:^|\|) ?(?:\{[-\d, ]+\}|[\[\]] ?[-\w*]+ ?, ?[-+\w*]+ ?[\[\]]) ?)")
 _SYMBOLS = re.compile(r"\^\[|[\^\[\]|$#@=*`{}]")
@@ -31,8 +27,8 @@ _DATE_FORMAT = re.compile(
 _KEY = re.compile(r"[a-z][\w-]++(?:\.[a-z][\w-]++)+", re.ASCII)
 
 
-def protected(phrase: Phrase, underscores: bool) -> Phrase:
-    """The phrase with codes for such words. With `underscores`, "ax_is" has an accelerator."""
+def protected(phrase: Phrase) -> Phrase:
+    """The phrase with codes for such words."""
     has_forms = "|" in words_of(phrase)
     pieces: Phrase = []
     for piece in phrase:
@@ -40,15 +36,15 @@ def protected(phrase: Phrase, underscores: bool) -> Phrase:
             pieces.append(piece)
             continue
         for at, part in enumerate(_RANGE.split(piece) if has_forms else [piece]):
-            pieces += [TextCode(part, Role.BOUNDARY)] if at % 2 else _with_codes(part, underscores)
+            pieces += [TextCode(part, Role.BOUNDARY)] if at % 2 else _with_codes(part)
     return joined(pieces)
 
 
-def _with_codes(text: str, underscores: bool) -> Iterator[str | TextCode]:
-    unknown, done = _CODE if underscores else f"{_CODE}|{_IDENTIFIER}", 0
+def _with_codes(text: str) -> Iterator[str | TextCode]:
+    done = 0
     # What the translator protects goes first, since a URL may hold such a word.
-    either = f"{spans.PATTERN}|(?P<unknown>{unknown})"
-    for found in re.finditer(either, text) if re.search(unknown, text) else ():
+    either = f"{spans.PATTERN}|(?P<unknown>{_CODE})"
+    for found in re.finditer(either, text) if re.search(_CODE, text) else ():
         if found["unknown"]:
             role = next((role for name, role in _HALVES.items() if found[name]), Role.PLACEHOLDER)
             yield from (text[done : found.start()], TextCode(found[0], role))
