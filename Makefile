@@ -79,10 +79,10 @@ reference:
 	.venv-reference/bin/python -m pip install --quiet -r tests/reference/requirements.txt
 	.venv-reference/bin/python tests/reference/generate.py
 
-# Needs KERASNMT_DATA. AGAINST names a file of the classic network, and CHECKOUT an older checkout.
+# Needs KERASNMT_DATA. AGAINST names an older file, and CHECKOUT an older checkout.
 bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/tasks.py de-en
-	$(BIN)/python benchmarks/latency.py runs/de-en $(if $(AGAINST),--against $(AGAINST))
+	$(BIN)/python benchmarks/latency.py runs/de-en --only-tflite $(if $(AGAINST),--against $(AGAINST))
 	$(BIN)/python benchmarks/training_speed.py $(if $(CHECKOUT),--against $(CHECKOUT))
 
 # Every "name>=version" of setup.cfg becomes a pin.

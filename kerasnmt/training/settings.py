@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _FINE_TUNING_RATE, _FINE_TUNING_EPOCHS = 0.4, 0.3  # of the preset's
+_REHEARSING_RATE = 0.6  # rehearsal slows learning, and guards against a higher rate
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,9 @@ def fine_tuning_config(choices: Choices, parent: "Seq2Seq") -> Config:
         )
 
     if not choices.over(base).training.specialize:
-        # Both would move the model away from its parent, which rehearsal holds it to.
-        steady = {"model": {"dropout": preset.get("dropout", 0.0)}, "training": {"weight_decay": 0}}
-        base = base.updated(steady)
+        # Dropout and decay would move the model away from its parent, which rehearsal holds it to.
+        steady = {"weight_decay": 0, "learning_rate": training.learning_rate * _REHEARSING_RATE}
+        base = base.updated({"model": {"dropout": preset.get("dropout", 0.0)}, "training": steady})
     if isinstance(choices.config, Config):  # The parent may be older than today's defaults.
         named, whole = _differences(Config(), choices.config), dataclasses.asdict(choices.config)
         named["model"] |= {

@@ -20,6 +20,7 @@ PAD, UNKNOWN, BEGIN, END = range(4)
 
 _MOST_CHARACTERS = 6000
 _MOST_LONGER_PIECES = 16_000
+_BYTES_FOR_A_PIECE = 422  # of both sides, in a corpus of over 1 MB
 _TARGET_STEP = 64  # search takes pieces in groups of this size, and would pad the last
 
 
@@ -70,7 +71,7 @@ def learn_pieces(lines: Sequence[str], config: TextConfig) -> bytes:
     smallest = END + 1 + 256 + len(symbols) + min(len(counts), alphabet + 64) + 1
     # A small decoder spells badly, so a large corpus gets whole words.
     size = len(text.encode())
-    longer = min(_MOST_LONGER_PIECES, round(max(2.3 * math.sqrt(size), size / 1000)))
+    longer = min(_MOST_LONGER_PIECES, round(max(2.3 * math.sqrt(size), size / _BYTES_FOR_A_PIECE)))
 
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
