@@ -148,7 +148,7 @@ class Benchmark:
             for s in read(f"multi30k/train.{code}")
             for word in words(s)
         }
-        listed = {line.split("\t")[0] for line in read("names/val.tsv")} - seen
+        listed = {line.split("\t")[0] for line in corpora.raw_lines("names/val.tsv")} - seen
         chosen = random.Random(0).sample(sorted(filter(str.isalpha, listed)), NAMES)[: self.limit]
         roles = {
             "subject": ("^(?:Ein Mann|Eine Frau)(?= [a-zäöü]+t )", "{}"),
