@@ -16,22 +16,21 @@ from pathlib import Path
 
 import corpora
 
-# With the tokens that a batch would have if the whole corpus were used.
-DATA = {"default": ("multi30k/train", "de", "en", 900), "student": ("fr/tatoeba", "en", "fr", 1800)}
+DATA = {"default": ("multi30k/train", "de", "en"), "student": ("fr/tatoeba", "en", "fr")}
 
 
 def tokens_a_second(checkout: Path, preset: str, count: int) -> float:
-    name, source, target, batch = DATA[preset]
+    name, source, target = DATA[preset]
     pairs = corpora.pairs(name, source, target)
     with tempfile.TemporaryDirectory() as folder:
         for part, rows in (("train", pairs[20:][:count]), ("valid", pairs[:20])):
             corpora.write(Path(folder, f"{part}.tsv"), f"{source}\t{target}", rows)
-        Path(folder, "config.toml").write_text(f"[training]\nbatch_tokens = {batch}")
         command = [sys.executable, "-m", "kerasnmt", "train", "train.tsv", "--valid=valid.tsv"]
         command += [f"--source={source}", f"--target={target}", f"--preset={preset}"]
-        command += ["--config=config.toml", "--epochs=2", "--out=run"]
         environment = os.environ | {"PYTHONPATH": str(checkout.resolve())}
-        subprocess.run(command, cwd=folder, env=environment, check=True)
+        subprocess.run(
+            [*command, "--epochs=2", "--out=run"], cwd=folder, env=environment, check=True
+        )
         with Path(folder, "run", "history.csv").open() as history:
             return float(list(csv.DictReader(history))[-1]["tokens_per_second"])
 
@@ -40,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--against", type=Path, help="the root of another checkout")
     parser.add_argument("--presets", nargs="+", choices=DATA, default=list(DATA))
-    parser.add_argument("--pairs", type=int, default=10_000)
+    parser.add_argument("--pairs", type=int, default=29_000)
     options = parser.parse_args()
     for preset in options.presets:
         ours = tokens_a_second(Path(__file__).parents[1], preset, options.pairs)
