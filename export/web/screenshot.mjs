@@ -1,7 +1,7 @@
 // Takes the picture of the page in docs/images/web.png:  node screenshot.mjs [SAMPLE TEXT]
 import { start } from "./chromium.mjs";
 
-const [sample = "en-fr", text = "My sister bought 12 red apples at the market."] = process.argv.slice(2);
+const [sample = "zh-en", text = "我妹妹在市场买了12个红苹果。"] = process.argv.slice(2);
 const { browser, address, stop } = await start();
 try {
   const page = await browser.newPage({ viewport: { width: 900, height: 540 } });

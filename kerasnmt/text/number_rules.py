@@ -100,12 +100,20 @@ _ENGLISH = (
 )
 QUANTITY_PIECE = "[0-9][0-9.,]*|[A-Za-z]+|[^ ]"
 
-# Clock times and dates. A model must read the digits of Chinese ones, since 5月1号 is "May 1" and
-# 7点半 is "7:30". "8 p.m." is one span: a small model would often change the hour.
+# Clock times and dates. A model must read the digits of Chinese ones, since 7点半 is "7:30". It
+# often changes a month or "8 p.m.", so that time is one span, and so is a date into English.
 _TIME_START = r"(?<![A-Za-z0-9.,:/\-])"
-READ_TIME = (
-    _TIME_START + r"(?:(?:1[0-2]|0?[1-9]) ?月(?: ?[0-3]?[0-9] ?[日号號])?"
-    r"|[0-2]?[0-9] ?[点點](?: ?[0-5]?[0-9](?![0-9]))?)"
+_MONTH, _DAY = "1[0-2]|0?[1-9]", "[0-3]?[0-9]"
+_HOUR = _TIME_START + "[0-2]?[0-9] ?[点點](?: ?[0-5]?[0-9](?![0-9]))?"
+READ_TIME = f"{_TIME_START}(?:{_MONTH}) ?月(?: ?{_DAY} ?[日号號])?|{_HOUR}"
+_HAN_DAY = f"[二三]?十[{_DIGITS}]?|[{_DIGITS}]"
+_DATE = (
+    f"{_TIME_START}(?<![{_DIGITS}十第])(?:([0-9]{{4}}) ?年 ?)?"
+    f"({_MONTH}|(?:十[一二]?|[{_DIGITS}])(?=月(?:{_HAN_DAY}|{_DAY})[日号號])) ?月"
+    f"(?:份| ?({_DAY}|{_HAN_DAY}) ?[日号號])?"
+)
+_ENGLISH_MONTHS = (
+    "January February March April May June July August September October November December"
 )
 _ENGLISH_TIME = (
     _TIME_START + r"[01]?[0-9](?:[:.][0-5][0-9])? ?"
@@ -123,6 +131,7 @@ def source_rules(language: str) -> dict[str, Any]:
     """An `amount` has a currency, the start of a range, and a number with a word such as 万.
 
     Between languages that count alike, only a number `in_words` is an amount.
+    A `date` has a year, a month and a day. Where it is a span, the only `times` are `hours`.
     What is `unconverted` is a number before a word that changes its value, where the model sees
     only a placeholder.
     """
@@ -135,6 +144,8 @@ def source_rules(language: str) -> dict[str, Any]:
         "amount": quantity and rf"{_START}(?<![0-9][\-–])({CURRENCY}?){first}({quantity})",
         "in_words": f"{_START}()()({_IN_WORDS})" if language == "en" else "",
         "unconverted": rf"[\ue000-\ue00f] ?(?:{scale})",
+        "date": _DATE if is_myriad else "",
+        "hours": _HOUR if is_myriad else "",
         "times": READ_TIME if is_myriad else _ENGLISH_TIME if language == "en" else "",
     }
 
@@ -149,5 +160,6 @@ def target_rules(language: str) -> dict[str, Any]:
     return {
         "target_myriads": language in _MYRIADS,
         "scales": [list(scale) for scale in reversed(scales)],
+        "months": _ENGLISH_MONTHS.split() if language == "en" else [],
         "more": "over #" if language == "en" else "#+",
     }

@@ -20,6 +20,8 @@ class Numbers:
         rules, text = self._rules, self._line[start:end]
         if rules["own_patterns"] and compiled(rules["own_patterns"]).fullmatch(text):
             return text
+        if rules["date"] and (date := compiled(rules["date"]).fullmatch(text)):
+            return _date(date[1], date[2], date[3], rules)
         if rules["amount"] and (amount := compiled(rules["amount"]).fullmatch(narrow(text))):
             currency, first, quantity = amount.groups("")
             return _amount(currency, first, quantity, rules)
@@ -69,6 +71,12 @@ def _separated(number: str, rules: Rules) -> str:
         return number
     decimal, group = rules["target_separators"]
     return form.replace("d", decimal).replace("g", group)
+
+
+def _date(year: str | None, month: str, day: str | None, rules: Rules) -> str:
+    text = rules["months"][int(value(month, rules)) - 1]
+    text += f" {int(value(day, rules))}" if day else ""
+    return f"{text}{',' * bool(day)} {year}" if year else text
 
 
 def _amount(currency: str, first: str, quantity: str, rules: Rules) -> str:

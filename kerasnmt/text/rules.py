@@ -115,6 +115,10 @@ def rules_of(info: Info) -> Rules:
         rules["stop"] = ""
     if rules["myriads"] == rules["target_myriads"]:
         rules["amount"], rules["unconverted"] = rules["in_words"], ""
+    if rules["date"] and rules["months"]:
+        rules["times"] = rules["hours"]
+    else:
+        rules["date"] = ""
 
     ours, theirs = (
         _SEPARATORS.get(tag) or _SEPARATORS.get(tag.partition("-")[0], "")
@@ -123,7 +127,7 @@ def rules_of(info: Info) -> Rules:
     rules["separators"] = ours if theirs and theirs != ours else ""
     rules["target_separators"] = theirs or ".,"
     spaced = rules["spaced_number"] if ours[1:].isspace() else ""
-    first = [trained.own_patterns, rules["amount"], spaced]
+    first = [trained.own_patterns, rules["date"], rules["amount"], spaced]
     rules["spans"] = "|".join(filter(None, [*first, rules["spans"]])) if info.placeholders else ""
     return rules
 

@@ -25,7 +25,7 @@ from kerasnmt.vocabulary.vocabulary import PAD, UNKNOWN, Vocabulary
 
 _TEXTS_FOR_A_STEP, _MOST_TEXTS, _MEASURED_TEXTS = 12, 6000, 100
 _TOKENS = 1.5  # rehearsed in a step, for each of the user's
-_WEIGHT = 5.5  # of a rehearsed token's loss
+_WEIGHT = 6.0  # of a rehearsed token's loss
 _AS_THE_PARENT = UNKNOWN  # in place of a right token; no target has it
 
 

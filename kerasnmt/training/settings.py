@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 _FINE_TUNING_RATE, _FINE_TUNING_EPOCHS = 0.4, 0.3  # of the preset's
-_REHEARSING_RATE = 0.6  # rehearsal slows learning, and guards against a higher rate
+_REHEARSING_RATE = 0.5  # rehearsal slows learning, and guards against a higher rate
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
+import datetime
 import random
 from decimal import Decimal
 
 import pytest
+from babel.dates import format_date
 from babel.numbers import format_decimal, get_decimal_symbol, get_group_symbol, parse_decimal
 from unicode_rbnf import RbnfEngine
 
@@ -107,6 +109,12 @@ def test_a_number_above_twenty_in_words_becomes_digits(source, target):
 )
 def test_a_small_number_or_a_part_of_another_stays_in_words(text):
     assert carried([text], "en", "fr") == [text]
+
+
+def test_a_chinese_date_keeps_its_day_in_english():
+    days = [datetime.date(2020, 1, 1) + datetime.timedelta(n) for n in range(0, 366, 5)]
+    texts = [f"{day.year}年{day.month}月{day.day}日" for day in days]
+    assert carried(texts, "zh", "en") == [format_date(day, "long", "en") for day in days]
 
 
 @pytest.mark.parametrize(

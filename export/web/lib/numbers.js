@@ -18,6 +18,8 @@ export class Numbers {
     const rules = this.#rules;
     let text = this.#line.slice(start, end);
     if (matchAll(rules.own_patterns, text)) return text;
+    const dated = matchAll(rules.date, text);
+    if (dated) return date(dated[1], dated[2], dated[3], rules);
     const found = matchAll(rules.amount, narrow(text));
     if (found) return amount(found[1], found[2], found[3], rules);
     if (!matchAt(rules.numeric, text)) return text;
@@ -72,6 +74,11 @@ function separated(number, rules) {
   const form = [...number].map(role).join("");
   if (!matchAt(rules.well_formed, form)) return number;
   return form.replace(/[dg]/g, (role) => rules.target_separators[role === "d" ? 0 : 1]);
+}
+
+function date(year, month, day, rules) {
+  const text = rules.months[value(month, rules) - 1] + (day ? ` ${value(day, rules)}` : "");
+  return year ? `${text}${day ? "," : ""} ${year}` : text;
 }
 
 function amount(currency, first, quantity, rules) {

@@ -72,12 +72,14 @@ export function rulesOf(info) {
   if (rules.myriads === rules.target_myriads) {
     [rules.amount, rules.unconverted] = [rules.in_words, ""];
   }
+  if (rules.date && rules.months.length) rules.times = rules.hours;
+  else rules.date = "";
 
   const [ours, theirs] = [source, target].map((tag) => forLanguage(SEPARATORS, tag) ?? "");
   rules.separators = theirs && theirs !== ours ? ours : "";
   rules.target_separators = theirs || ".,";
   const spaced = /\s/.test(ours) ? rules.spaced_number : "";
-  const spans = [rules.own_patterns, rules.amount, spaced, rules.spans];
+  const spans = [rules.own_patterns, rules.date, rules.amount, spaced, rules.spans];
   rules.spans = info.placeholders ? spans.filter(Boolean).join("|") : "";
   return rules;
 }

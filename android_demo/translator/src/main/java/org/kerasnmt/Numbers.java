@@ -25,6 +25,10 @@ final class Numbers {
     if (rules.ownPatterns.matcher(text).matches()) {
       return text;
     }
+    Matcher date = rules.date.matcher(text);
+    if (date.matches()) {
+      return date(date.group(1), date.group(2), date.group(3));
+    }
     Matcher amount = rules.amount.matcher(Text.narrow(text));
     if (amount.matches()) {
       return amount(amount.group(1), amount.group(2), amount.group(3));
@@ -100,6 +104,12 @@ final class Numbers {
     }
     String target = rules.targetSeparators;
     return form.replace('d', target.charAt(0)).replace('g', target.charAt(1));
+  }
+
+  private String date(String year, String month, String day) {
+    String text = rules.months.optString(value(month, rules).intValue() - 1);
+    text += day == null ? "" : " " + value(day, rules).intValue();
+    return year == null ? text : text + (day == null ? " " : ", ") + year;
   }
 
   private String amount(String currency, String first, String quantity) {

@@ -63,6 +63,7 @@ final class Rules {
   final Pattern number;
   final Pattern wellFormed;
   final Pattern identifier;
+  final Pattern date;
   final Pattern amount;
   final Pattern unconverted;
   final Pattern quantityPiece;
@@ -72,6 +73,7 @@ final class Rules {
   final boolean targetMyriads;
   final JSONObject numerals;
   final JSONArray scales;
+  final JSONArray months;
   final String more;
   final String separators; // empty if the source's need no change
   final String targetSeparators;
@@ -117,6 +119,13 @@ final class Rules {
     if (json.getBoolean("myriads") == targetMyriads) {
       json.put("amount", json.optString("in_words")).put("unconverted", "");
     }
+    months = json.getJSONArray("months");
+    if (!json.getString("date").isEmpty() && months.length() > 0) {
+      json.put("times", json.getString("hours"));
+    } else {
+      json.put("date", "");
+    }
+    date = pattern(json, "date");
     numeric = pattern(json, "numeric");
     number = pattern(json, "number");
     wellFormed = pattern(json, "well_formed");
@@ -139,8 +148,8 @@ final class Rules {
     boolean isSpaced = !ours.isEmpty() && Character.isSpaceChar(ours.charAt(1));
     String spaced = isSpaced ? json.getString("spaced_number") : "";
     String first = "";
-    for (String one :
-        Arrays.asList(trained.optString("own_patterns"), json.getString("amount"), spaced)) {
+    String own = trained.optString("own_patterns");
+    for (String one : Arrays.asList(own, json.getString("date"), json.getString("amount"), spaced)) {
       first += one.isEmpty() ? "" : one + "|";
     }
     spans = compile(protects ? first + json.getString("spans") : "");
