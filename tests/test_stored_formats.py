@@ -23,7 +23,8 @@ def test_every_kind_of_model_still_translates(name, version):
     with eagerly():
         translations = translator.translate(["Eine Katze schläft heute im Garten.", ""])
     assert [found.text for found in translations] == ["A cat sleeps in the garden today.", ""]
-    assert (translator.info.source, translator.info.format_version) == ("de", 1)
+    stated = 3 if name.startswith("run") else 1  # a Keras model says what its export would
+    assert (translator.info.source, translator.info.format_version) == ("de", stated)
 
 
 @pytest.mark.parametrize(("version", "epochs", "step"), [(1, 41, 720), (2, 12, 400)])

@@ -19,6 +19,7 @@ from kerasnmt.model import Seq2Seq
 from kerasnmt.optimizers import optimizer
 from kerasnmt.training import devices, recipe, sampling, tuning
 from kerasnmt.training.batching import has_free_shapes, to_batch
+from kerasnmt.training.calibration import LEAST_PAIRS
 from kerasnmt.training.checkpointer import Checkpointer
 from kerasnmt.training.checkpoints import Checkpoint, read_newest
 from kerasnmt.training.cluster import Cluster
@@ -70,6 +71,9 @@ def fit(
         log.info("resumed at step %d", run.step)
     elif parent:
         tuning.inherit(run, parent, settings, len(data.validation))
+    if run.parent_weights and not config.training.patience:
+        # On so few pairs, chance would often choose an epoch that has learned nothing yet.
+        run.validation.keeps_last = len(data.validation) < LEAST_PAIRS
     rehearsal = tuning.rehearse(run, settings)
     backend.trace_training_once(model)
 

@@ -9,7 +9,7 @@ from kerasnmt.vocabulary.vocabulary import Vocabulary
 
 _LEAST_PIECES = 1536  # with fewer, there is little to save
 _RIVALS = 2  # of each source piece's likeliest translations
-_SAMPLE = 192  # of the other pieces, at the least
+_SHARE, _ENOUGH = 1 / 8, 192  # of the other pieces: the lesser is sampled, at the least
 _STEP = 128  # oneDNN keeps a kernel for each shape
 
 
@@ -40,7 +40,7 @@ class Sampler:
             chosen[ids] = True
 
         sure, rest = np.flatnonzero(chosen), np.flatnonzero(~chosen)
-        width = _STEP * math.ceil((len(sure) + _SAMPLE) / _STEP)
+        width = _STEP * math.ceil((len(sure) + min(_SHARE * len(rest), _ENOUGH)) / _STEP)
         ids = np.concatenate([sure, rng.permutation(rest)])[:width]
         candidates = np.stack([ids, np.arange(len(ids)) >= len(sure)]).astype("int32")
         return (source, inputs, candidates), np.searchsorted(sure, outputs).astype("int32")

@@ -52,6 +52,7 @@ class BleuCallback(keras.callbacks.Callback):
         self._weights = weights
         self._engine: KerasEngine | None = None
         self.kept_calibration: Calibration | None = None  # a parent's, which is not fitted again
+        self.keeps_last = False  # and never stops early, whatever the scores
         self.best = 0.0
         self.wait = 0
 
@@ -77,6 +78,8 @@ class BleuCallback(keras.callbacks.Callback):
         name, score = self.measure()
         if logs is not None:
             logs[name] = score
+        if self.keeps_last:
+            self.best = 0.0
         # Until a model scores at all, there is nothing to lose patience with.
         self.wait = 0 if score > self.best or not self.best else self.wait + 1
         if score >= self.best:

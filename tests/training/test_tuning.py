@@ -84,6 +84,14 @@ def test_only_a_specialised_model_rehearses_nothing(train, parent, tmp_path, mon
         train(tmp_path / "new", specialize=True)
 
 
+def test_few_validation_pairs_do_not_choose_the_epoch(train, parent, tmp_path, monkeypatch):
+    falling = (("val_bleu", score) for score in range(99, 0, -1))
+    monkeypatch.setattr(kerasnmt.BleuCallback, "measure", lambda self: next(falling))
+    best = train(tmp_path, init=parent, specialize=True, config=CONFIG, epochs=7)
+    assert toy.step(tmp_path) == 7 * toy.STEPS
+    assert (toy.stored_weights(best) == toy.stored_weights(tmp_path / "last.keras")).all()
+
+
 def test_callbacks_see_the_score_and_may_stop_the_run(train, tmp_path):
     stop = keras.callbacks.EarlyStopping("val_bleu", mode="max", min_delta=101, patience=1)
     train(tmp_path, epochs=5, callbacks=[stop])
