@@ -1,9 +1,11 @@
 """Opening a Keras model from a .keras file or a .tflite export, and saving one."""
 
+import io
 import re
 import zipfile
 from pathlib import Path
 
+import h5py
 import keras
 
 from kerasnmt.atomic import atomically
@@ -14,6 +16,10 @@ from kerasnmt.model import Seq2Seq
 _OLDER_EXPORT = (
     "an earlier release exported it, without its config and vocabulary. It can only translate. "
     "Use its run folder or model.keras, or export that again."
+)
+_OLDER_KERAS = (
+    "a Keras older than 3.15 saved it, and left the encoder's weights out. If you have its run "
+    "folder, resume that run for one more epoch and use last.keras."
 )
 
 
@@ -45,7 +51,12 @@ def _from_keras_file(path: Path) -> keras.Model:
     with zipfile.ZipFile(path) as archive:  # the weights' own reader checks no checksum
         if damaged := archive.testzip():
             raise ValueError(f"{damaged} fails its checksum")
-    return keras.saving.load_model(path, compile=False, safe_mode=True)
+        model = keras.saving.load_model(path, compile=False, safe_mode=True)
+        with h5py.File(io.BytesIO(archive.read("model.weights.h5"))) as weights:
+            has_encoder = weights.visit(lambda name: "levels/container" in name or None)
+    if isinstance(model, Seq2Seq) and not has_encoder:
+        raise ValueError(_OLDER_KERAS)
+    return model
 
 
 def _info_of_export(path: Path) -> Info:

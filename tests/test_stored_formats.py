@@ -7,6 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import h5py
 import pytest
 
 import kerasnmt
@@ -52,6 +53,16 @@ def test_a_file_that_is_cut_short_is_named(tmp_path, name, kept):
     path.write_bytes(data[: int(kept * len(data))])
     with pytest.raises(kerasnmt.InputError, match=f"{path.name} cannot be opened"):
         kerasnmt.load(path)
+
+
+def test_a_model_that_an_older_keras_saved_without_its_encoder_is_refused(tmp_path):
+    with zipfile.ZipFile(STORED / "run/model.keras") as old:
+        old.extractall(tmp_path / "parts")
+    with h5py.File(tmp_path / "parts/model.weights.h5", "r+") as weights:
+        del weights["encoder/levels"]
+    packed = Path(shutil.make_archive(tmp_path / "old", "zip", tmp_path / "parts"))
+    with pytest.raises(kerasnmt.InputError, match="left the encoder's weights out"):
+        kerasnmt.load(packed.rename(tmp_path / "old.keras"))
 
 
 def test_a_newer_model_asks_for_an_upgrade(tmp_path):
