@@ -119,7 +119,7 @@ def test_a_part_that_has_lost_its_table_is_refused(model, file, tmp_path, part):
     engine = rewritten(file, tmp_path, erase)
     assert lost
     with short_probes():
-        assert any("score" in fault for fault in refusal(verify, model, engine))
+        assert refusal(verify, model, engine)  # which output shows it depends on the processor
 
 
 def test_each_way_of_calling_is_judged_by_itself(model, file):
