@@ -201,8 +201,13 @@ def times_rows(vectors: Tensor, rows: Tensor) -> Tensor:
 
 
 def one_hot(ids: Tensor, size: int) -> Tensor:
-    """On TensorFlow, `keras.ops.one_hot` adds ops that allow negative ids."""
-    return tf.one_hot(ids, size) if ON_TENSORFLOW else keras.ops.one_hot(ids, size)
+    """As a scatter, which writes only the ones. TFLite's ONE_HOT and EQUAL visit every cell."""
+    ops = keras.ops
+    row = ops.reshape(ids, (-1, 1))
+    count = ops.shape(row)[0]
+    places = row + ops.expand_dims(ops.arange(count, dtype="int32") * size, 1)
+    cells = ops.scatter(places, ops.ones((count,), "float32"), (count * size,))
+    return ops.reshape(cells, (*ops.shape(ids), size))
 
 
 def argmax(matrix: Tensor) -> Tensor:

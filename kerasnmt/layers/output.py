@@ -57,7 +57,7 @@ class OutputLayer:
         """For search: logits of all pieces or of a shortlist, in which some tokens are barred."""
         every = np.arange(self.vocabulary.target_size, dtype="int32")[None]
         ids = shortlist.ids if shortlist else every
-        copies = ops.cast(ops.equal(ops.expand_dims(offers, 2), ops.expand_dims(ids, 1)), "float32")
+        copies = backend.one_hot(shortlist.places_of(offers) if shortlist else offers, ids.shape[1])
         write = self._writer(ids, copies, shortlist, placeholders)
         if not self.pointer:
             return Searched(lambda readouts, *_: write(readouts), write, None)

@@ -54,11 +54,8 @@ def coverage(vocabulary: Vocabulary, words: SourceWords, listed: Shortlist | Non
     own = ops.stack(ops.split(words.offers, 2, axis=1), axis=2)
     tokens = ops.concatenate([look_up(lexicon.translations, usual), own], axis=2)
     each, tokens = tokens.shape[2], ops.reshape(tokens, (batch, -1))
-    if listed:  # a piece that is not listed gets the place of padding
-        places = ops.zeros_like(listed.ids) + np.arange(listed.ids.shape[1], dtype="int32")
-        by_id = ops.reshape(flat(listed.ids, size), (-1, 1))
-        places = ops.scatter(by_id, ops.reshape(places, (-1,)), (batch * size,))
-        tokens, size = take_rows(places, flat(tokens, size)), listed.ids.shape[1]
+    if listed:
+        tokens, size = listed.places_of(tokens), listed.ids.shape[1]
 
     columns = ops.expand_dims(ops.arange(positions, dtype="int32"), 1)
     cells = ops.reshape(flat(tokens, size), (-1, positions, each)) * positions + columns

@@ -6,7 +6,7 @@ import numpy as np
 from keras import ops
 
 from kerasnmt.backend import Tensor, look_up
-from kerasnmt.search.likeliest import flat
+from kerasnmt.search.likeliest import flat, pick
 from kerasnmt.search.source_words import SourceWords
 from kerasnmt.vocabulary.piece_lexicon import PieceLexicon
 from kerasnmt.vocabulary.vocabulary import PAD, Vocabulary
@@ -21,6 +21,10 @@ class Shortlist(NamedTuple):
 
     ids: Tensor  # [batch, candidates]
     listed: Tensor  # false where a short source's list is padded to the width of a long one's
+    places: Tensor  # [batch, target ids]: where each is in the list, or else where padding is
+
+    def places_of(self, ids: Tensor) -> Tensor:
+        return pick(self.places, ids)
 
 
 def is_worthwhile(vocabulary: Vocabulary) -> bool:
@@ -53,7 +57,10 @@ def shortlist(vocabulary: Vocabulary, words: SourceWords, most_positions: int) -
     width = min(size, _size(vocabulary, longest))
     lengths = ops.sum(ops.cast(ops.not_equal(source_ids, PAD), "int32"), axis=1, keepdims=True)
     listed = np.arange(width, dtype="int32") < _size(vocabulary, lengths)
-    return Shortlist(ops.top_k(votes, width)[1], listed)
+    ids = ops.top_k(votes, width)[1]
+    order = ops.reshape(zeros + np.arange(width, dtype="int32"), (-1,))
+    by_id = ops.scatter(ops.reshape(flat(ids, size), (-1, 1)), order, (batch * size,))
+    return Shortlist(ids, listed, ops.reshape(by_id, (-1, size)))
 
 
 def entries(lexicon: PieceLexicon, rows: Tensor, counts: Tensor, width: int) -> Tensor:

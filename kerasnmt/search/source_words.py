@@ -102,9 +102,7 @@ def spelled_out(
     sizes = of_source(words.size, first)
     sizes = ops.where(first < 0, ops.minimum(ids, 1), sizes)
     ends, times = ops.cumsum(sizes, axis=1), ops.arange(steps, dtype="int32")
-    places = ops.reshape(flat(ops.minimum(ends, steps), steps + 1), (-1, 1))
-    ended = ops.scatter(places, ops.ones_like(places[:, 0]), (ops.shape(ids)[0] * (steps + 1),))
-    writer = ops.cumsum(ops.reshape(ended, (-1, steps + 1))[:, :steps], axis=1)
+    writer = ops.cumsum(_counts(ops.minimum(ends, steps), steps + 1)[:, :steps], axis=1)
     writer = ops.minimum(writer, steps - 1)
     written, copied = pick(ids, writer), pick(first - ends + sizes, writer) + times
     pieces = ops.where(written < vocabulary.slot_ids.start, written, of_source(words.ids, copied))
@@ -128,10 +126,18 @@ def _over_words(values: Tensor, first: Tensor, size: Tensor) -> Tensor:
 
 
 def _extents(starts: Tensor) -> tuple[Tensor, Tensor]:
+    """From a 1 where a word starts: for each position, its word's first position and its size."""
     numbers = ops.cumsum(starts, axis=1)
-    own, other = ops.expand_dims(numbers, 2), ops.expand_dims(numbers, 1)
-    first = ops.sum(ops.cast(other < own, "int32"), axis=2)
-    return first, ops.sum(ops.cast(other <= own, "int32"), axis=2) - first
+    sizes = _counts(numbers, ops.shape(starts)[1] + 1)
+    size = pick(sizes, numbers)
+    return pick(ops.cumsum(sizes, axis=1), numbers) - size, size
+
+
+def _counts(values: Tensor, size: int) -> Tensor:
+    """How often each row has each number below `size`."""
+    places = ops.reshape(flat(values, size), (-1, 1))
+    ones = ops.ones_like(ops.reshape(values, (-1,)))
+    return ops.reshape(ops.scatter(places, ones, (ops.shape(values)[0] * size,)), (-1, size))
 
 
 def _has(packed: np.ndarray, keys: Tensor) -> Tensor:
