@@ -19,6 +19,7 @@ from pathlib import Path
 import dictionaries
 from dictionaries import Pair, words
 
+import kerasnmt
 from kerasnmt.distillation.faults import Judge
 from kerasnmt.distillation.protocol import Answer
 
@@ -28,6 +29,7 @@ HELD_OUT = (
     *("tatoeba/everyday-*", "zh/everyday-*", "flores/dev.*"),
     *("wmt/newstest2013.*", "wmt/newstest2014.*"),
 )
+SAMPLES = Path(__file__).parents[1] / "export/web/sample"  # each one's card is NAME.toml
 HAN = "[\u4e00-\u9fff]"
 _CHINESE_MARKS = str.maketrans(",?!:;()「」『』妳牠", "，？！：；（）“”‘’你它")
 _HALF_WIDTH = {c: c - 0xFEE0 for c in range(0xFF10, 0xFF5B) if chr(c).isalnum()}
@@ -277,6 +279,16 @@ def chinese_to_english() -> Parts:
     return turned | {"cedict": sorted(dictionaries.best_senses(scores).items())}
 
 
+def with_back_translations() -> Parts:
+    """Adds people's English, with the Chinese sample's translation where no word is missing."""
+    translator = kerasnmt.load(SAMPLES / "en-zh.tflite")
+    short = [english(line) for line in lines("english/everyday.en")[:200_000] if len(line) < 80]
+    blocks = (short[start : start + 1000] for start in range(0, len(short), 1000))
+    found = (one for block in blocks for one in translator.translate(block))
+    back = [(chinese(one.text), one.source) for one in found if not (one.missing or one.status)]
+    return chinese_to_english() | {"back": [(zh, en) for zh, en in back if is_tidy(en, zh)]}
+
+
 def english_to_chinese() -> Parts:
     parts, agreement, counts = chinese_sentences()
     scores = {
@@ -301,7 +313,8 @@ def news() -> Parts:
 
 TASKS = {
     "en-fr": ("en\tfr", english_to_french),
-    "zh-en": ("zh\ten", chinese_to_english),
+    "zh-en-base": ("zh\ten", chinese_to_english),
+    "zh-en": ("zh\ten", with_back_translations),
     "en-zh": ("en\tzh", english_to_chinese),
     "news": ("en\tfr", news),
 }

@@ -1,6 +1,7 @@
 """Train a task's model, export it in int8, and score that file. KERASNMT_DATA names the data.
 
     python benchmarks/tasks.py en-fr --test
+    python benchmarks/tasks.py zh-en-base zh-en
     python benchmarks/tasks.py en-fr --score export/web/sample/en-fr.tflite
     python benchmarks/tasks.py de-en --name more-dropout --set model.dropout=0.3
     python benchmarks/tasks.py attention fixed-vector --test --plot lengths.png
@@ -41,6 +42,7 @@ class Task:
     config: Mapping[str, Mapping[str, Any]] = dataclasses.field(default_factory=dict)
     export: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     joined: int = 1  # up to this many neighbouring pairs become one
+    parent: str | None = None  # the task whose model this one trains further
 
 
 MULTI30K = "multi30k/train", "multi30k/val", ["multi30k/test_2016_flickr"]
@@ -51,12 +53,13 @@ NAMES = "names/train", "names/val", ["names/test"]
 
 FRENCH_MIX = {"tatoeba": 2, "teacher": 1, "gatitos": 2, "wiktionary": 1}
 CHINESE_MIX = {"tatoeba": 2, "hanzigraph": 1, "cataclysm": 1, "cedict": 1}
+BACK_MIX = CHINESE_MIX | {"back": 1}
 NEWS_MIX = {"teacher": 2, "wmt": 2, "europarl": 1}
 
 
-def sample(pieces: int, epochs: int, batch: int = 2400) -> dict[str, dict[str, Any]]:
+def sample(pieces: int, epochs: int, batch: int = 2400, **more: Any) -> dict[str, dict[str, Any]]:
     """With the `student` preset, 16,000 pieces make a file of under 6 MB."""
-    training = {"epochs": epochs, "batch_tokens": batch}
+    training = {"epochs": epochs, "batch_tokens": batch, **more}
     return {"text": {"vocabulary_size": pieces}, "training": training}
 
 
@@ -70,6 +73,7 @@ def long_sentences(context: str) -> Task:
     return Task("de", "en", *MULTI30K, "classic", config, joined=5)
 
 
+FURTHER = sample(16_000, 3, specialize=True, learning_rate=5e-3)
 TASKS = {
     "de-en": Task("de", "en", *MULTI30K),
     "en-de": Task("en", "de", *MULTI30K, "best"),
@@ -79,10 +83,10 @@ TASKS = {
     "tatoeba": Task("en", "fr", "fr/tatoeba", *FRENCH, "student", sample(16_000, 2, 1600)),
     "en-fr": Task("en", "fr", FRENCH_MIX, *FRENCH, "student", sample(16_000, 4)),
     "en-zh": Task("en", "zh", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
-    "zh-en": Task("zh", "en", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
+    "zh-en-base": Task("zh", "en", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
+    "zh-en": Task("zh", "en", BACK_MIX, *CHINESE, "student", FURTHER, parent="zh-en-base"),
     "news": Task("en", "fr", NEWS_MIX, *NEWS, "student", sample(24_000, 3)),
 }
-SAMPLES = Path(__file__).parents[1] / "export/web/sample"  # each one's card is NAME.toml
 MOST_JOINED_WORDS = 60
 
 
@@ -126,10 +130,11 @@ def train(name: str, options: argparse.Namespace) -> Path:
         config=config,
         minutes=options.minutes,
         resume=True,
+        init=task.parent and options.out / task.parent,
     )
     file = best.with_suffix(".tflite")
     if not file.exists() or file.stat().st_mtime < best.stat().st_mtime:
-        card = next(SAMPLES.glob(f"{name}.toml"), None)
+        card = next(corpora.SAMPLES.glob(f"{name}.toml"), None)
         kerasnmt.load_model(best).export(file, overwrite=True, card=card, **task.export)
     return file
 

@@ -182,7 +182,8 @@ class Augmenter:
         texts = [("".join(source).strip(), "".join(target).strip()) for source, target in sample]
         texts = [pair for pair in texts if marks.isdisjoint(pair[0])]
         count = min(_MOST_NUMBER_PAIRS, int(_NUMBER_EPOCHS * _NUMBERS * pairs))
-        made = number_pairs(texts, profile.source, profile.target, count, random.Random(0))
+        languages = profile.source, profile.target
+        made = number_pairs(texts, *languages, count, random.Random(0), profile.protect_spans)
         if profile.protect_spans:
             made = [spans.protect_pair(*pair, profile.span_patterns) for pair in made]
         return [self._encode(*pair) for pair in made]

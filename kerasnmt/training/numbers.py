@@ -20,14 +20,15 @@ from kerasnmt.text.languages import language_code
 from kerasnmt.training.clock_times import CLOCKS, HAN_DIGITS, Time
 
 Pair = tuple[str, str]
-_Writer = Callable[[random.Random], Pair | None]
 
 _SMALL = range(3, 13)  # fit any noun. "One" is often an article, and "two" has forms of its own
 _LARGE = range(13, 101)
 _ROUND = (*range(110, 1000, 10), *range(1000, 10_000, 500))
 _NOT_COUNTED = frozenset("月点号楼多几")  # after a date, an hour, a floor or a round number
+_ANY_SPAN = "4711"
 _MOST_USES = 30  # of a template, on average, lest the model learn a few sentences by heart
 _BARE_SHARE = 0.03  # numbers with no sentence around them
+_SPAN_SHARE = 0.35  # hosts send most values as placeholders, and words around them must still fit
 _SHARES = {"number": 0.6, "month": 0.08, "date": 0.12, "time": 0.2}
 
 
@@ -45,6 +46,10 @@ class _Gap(NamedTuple):
         if not self.before and self.after:
             text = text[:1].upper() + text[1:]
         return self.before + text + self.after.removeprefix("." if text.endswith(".") else "")
+
+
+# A pair's two gaps, and what writes the pair with a new value.
+_Template = tuple[Sequence[_Gap], Callable[[Sequence[_Gap], random.Random], Pair | None]]
 
 
 class _Language:
@@ -131,9 +136,17 @@ def _plain(text: str) -> str:
 
 
 def number_pairs(
-    pairs: Sequence[Pair], source: str, target: str, count: int, rng: random.Random
+    pairs: Sequence[Pair],
+    source: str,
+    target: str,
+    count: int,
+    rng: random.Random,
+    with_spans: bool = False,
 ) -> list[Pair]:
-    """Up to `count` pairs. None if CLDR lacks a language or the corpus has no numbers."""
+    """Up to `count` pairs. None if CLDR lacks a language or the corpus has no numbers.
+
+    `with_spans`, some have the same digits on both sides for a value, to become a placeholder.
+    """
     left, right = _language(language_code(source)), _language(language_code(target))
     if not left or not right or count <= 0:
         return []
@@ -144,12 +157,20 @@ def number_pairs(
         "date": list(_dates(numbered, left, right)),
         "time": list(_times(numbered, left, right)),
     }
+
+    def attempt(template: _Template) -> Pair | None:
+        gaps, write = template
+        stands_apart = not any(gap.after[:1].isdigit() for gap in gaps)
+        if with_spans and stands_apart and rng.random() < _SPAN_SHARE:
+            return gaps[0].fill(_ANY_SPAN), gaps[1].fill(_ANY_SPAN)
+        return write(gaps, rng)
+
     made: list[Pair] = []
     whole = sum(_SHARES[kind] for kind, writers in templates.items() if writers)
     for kind, writers in templates.items():
         if writers:
             wanted = min(round(count * _SHARES[kind] / whole), _MOST_USES * len(writers))
-            attempts = (rng.choice(writers)(rng) for _ in range(5 * wanted))
+            attempts = (attempt(rng.choice(writers)) for _ in range(5 * wanted))
             made += [pair for _, pair in zip(range(wanted), filter(None, attempts), strict=False)]
     rng.shuffle(made)
     return made[:count]
@@ -163,7 +184,7 @@ def _language(code: str) -> _Language | None:
         return None
 
 
-def _numbers(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Writer]:
+def _numbers(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Template]:
     languages, templates = (left, right), []
     for pair in pairs:
         ours, theirs = (_by_value(*side) for side in zip(languages, pair, strict=True))
@@ -177,7 +198,7 @@ def _numbers(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterat
         if value > 24
     )
 
-    def write(old: int, gaps: Sequence[_Gap], is_large: bool, rng: random.Random) -> Pair | None:
+    def write(old: int, is_large: bool, gaps: Sequence[_Gap], rng: random.Random) -> Pair | None:
         is_bare = rng.random() < _BARE_SHARE
         pool = _LARGE if rng.random() < 0.85 else _ROUND
         new = rng.choice(pool if is_large or is_bare else _SMALL)
@@ -193,7 +214,7 @@ def _numbers(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterat
         counted = [_counted(*side) for side in zip(languages, gaps, strict=True)]
         if all(counted) and _NOT_COUNTED.isdisjoint(counted):
             is_large = all(large[word] for word in counted)
-            yield from [functools.partial(write, value, gaps, is_large)] * (4 if is_large else 1)
+            yield from [(gaps, functools.partial(write, value, is_large))] * (4 if is_large else 1)
 
 
 def _by_value(language: _Language, text: str) -> dict[int, _Gap]:
@@ -215,8 +236,8 @@ def _counted(language: _Language, gap: _Gap) -> str:
     return found[0] if found and not language.month.match(found[0].strip()) else ""
 
 
-def _months(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Writer]:
-    def write(old: int, gaps: Sequence[_Gap], in_digits: bool, rng: random.Random) -> Pair | None:
+def _months(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Template]:
+    def write(old: int, in_digits: bool, gaps: Sequence[_Gap], rng: random.Random) -> Pair | None:
         new = rng.randint(1, 12)
         # The word before may depend on a vowel: "de mai", but "d'avril".
         for language in (left, right):
@@ -230,10 +251,10 @@ def _months(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterato
         if ours and (theirs := right.month_in(target)) and ours[0] == theirs[0]:
             in_digits = any(found[0][0].isdigit() for found in (ours[1], theirs[1]))
             gaps = _Gap.around(ours[1]), _Gap.around(theirs[1])
-            yield functools.partial(write, ours[0], gaps, in_digits)
+            yield gaps, functools.partial(write, ours[0], in_digits)
 
 
-def _dates(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Writer]:
+def _dates(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Template]:
     def write(gaps: Sequence[_Gap], rng: random.Random) -> Pair:
         date = datetime.date(2001, 1, 1) + datetime.timedelta(rng.randrange(365))
         ours, theirs = left.write_date(date, rng, True), right.write_date(date, rng, False)
@@ -243,10 +264,10 @@ def _dates(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator
         if (ours := left.date.search(source)) and (theirs := right.date.search(target)):
             is_only = left.month_in(source) and right.month_in(target)
             if is_only and left.value(ours["day"]) == right.value(theirs["day"]):
-                yield functools.partial(write, (_Gap.around(ours), _Gap.around(theirs)))
+                yield (_Gap.around(ours), _Gap.around(theirs)), write
 
 
-def _times(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Writer]:
+def _times(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Template]:
     if left.code not in CLOCKS or right.code not in CLOCKS:
         return
 
@@ -262,7 +283,7 @@ def _times(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator
     for source, target in pairs:
         ours = _hour_in(left, source)
         if ours and (theirs := _hour_in(right, target)) and ours[0] % 12 == theirs[0] % 12:
-            yield functools.partial(write, (ours[1], theirs[1]))
+            yield (ours[1], theirs[1]), write
 
 
 def _hour_in(language: _Language, text: str) -> tuple[int, _Gap] | None:

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from kerasnmt.text.spans import PLACEHOLDERS, protect_pair
 from kerasnmt.training.numbers import number_pairs
 
 ENGLISH = (
@@ -42,6 +43,24 @@ def test_both_sides_get_the_same_new_number():
     for chinese, english in found:
         words = english.removeprefix("He is ").removesuffix(" years old.")
         assert chinese_value(chinese.strip("他岁。")) == english_value(words)
+
+
+@pytest.mark.parametrize(
+    ("pair", "taught"),
+    [
+        (("他四十岁。", "He is forty years old."), ("他#岁。", "He is # years old.")),
+        (
+            ("我五月去了北京。", "I went to Beijing in May."),
+            ("我#去了北京。", "I went to Beijing in #."),
+        ),
+        (("我七点起床。", "I get up at 7 o'clock."), ("我#起床。", "I get up at #.")),
+    ],
+)
+def test_a_value_is_also_taught_as_the_placeholder_that_hosts_send(pair, taught):
+    found = number_pairs([pair] * 70, "zh", "en", 100, random.Random(0), with_spans=True)
+    protected = {protect_pair(*one) for one in found}
+    assert tuple(side.replace("#", PLACEHOLDERS[0]) for side in taught) in protected
+    assert len(protected) > 5
 
 
 def test_digits_give_a_template_for_words():
