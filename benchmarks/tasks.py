@@ -58,7 +58,7 @@ NEWS_MIX = {"teacher": 2, "wmt": 2, "europarl": 1}
 
 
 def sample(pieces: int, epochs: int, batch: int = 2400, **more: Any) -> dict[str, dict[str, Any]]:
-    """With the `student` preset, 16,000 pieces make a file of under 6 MB."""
+    """With the `student` preset, 15,000 to 16,000 pieces make a file of about 6 MB."""
     training = {"epochs": epochs, "batch_tokens": batch, **more}
     return {"text": {"vocabulary_size": pieces}, "training": training}
 
@@ -81,7 +81,7 @@ TASKS = {
     "fixed-vector": long_sentences("last"),
     "names": Task("en", "zh", *NAMES, "words", {"training": {"epochs": 4}}, {"n_best": 4}),
     "tatoeba": Task("en", "fr", "fr/tatoeba", *FRENCH, "student", sample(16_000, 2, 1600)),
-    "en-fr": Task("en", "fr", FRENCH_MIX, *FRENCH, "student", sample(16_000, 4)),
+    "en-fr": Task("en", "fr", FRENCH_MIX, *FRENCH, "student", sample(15_000, 4)),
     "en-zh": Task("en", "zh", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
     "zh-en-base": Task("zh", "en", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
     "zh-en": Task("zh", "en", BACK_MIX, *CHINESE, "student", FURTHER, parent="zh-en-base"),
