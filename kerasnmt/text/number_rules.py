@@ -48,11 +48,15 @@ _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = dict(zip(f"{_ONES} {_TEENS}".split(), range(1, 20), strict=True))
 _WORDS |= dict(zip(_TENS.split(), range(20, 100, 10), strict=True)) | {"hundred": 100}
+_ENGLISH_MONTHS = (
+    "January February March April May June July August September October November December"
+)
 NUMERALS: dict[str, int] = {
+    **{month[:3]: value for value, month in enumerate(_ENGLISH_MONTHS.split(), 1)},
     **_WORDS,
     **{word.title(): value for word, value in _WORDS.items()},
     **{digit: value for value, digit in enumerate(_DIGITS, 1)},
-    **{"零": 0, "两": 2, "兩": 2, "十": 10, "百": 100, "千": 1000},
+    **{"零": 0, "〇": 0, "两": 2, "兩": 2, "十": 10, "百": 100, "千": 1000},
     **{"万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8},
     **{"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12},
 }
@@ -78,6 +82,12 @@ _CHINESE += (
     f"|(?<![{_DIGITS}两兩十百千万萬亿億几幾数數第点點月])(?!二十[^{_DIGITS}])[{_DIGITS[1:]}]十[{_DIGITS}]?"
     f"(?![{_DIGITS}两兩十百千万萬亿億几幾多余餘点點分号號日月世年来來])"
 )
+# A year is read digit by digit, and 百分之三十 is 30%.
+_HAN_YEAR = f"(?<![〇零{_DIGITS}])[一二][〇零{_DIGITS}]{{3}}(?![〇零{_DIGITS}十百千万萬])"
+_CHINESE += (
+    f"|{_HAN_YEAR}|百分之(?:一?百|{_SMALL}|{_ARABIC})"
+    f"(?![零{_DIGITS}十百千几幾多点點%％0-9０-９]|[.．][0-9０-９])"
+)
 _ONE, _TEEN, _TEN = (
     "(?:" + "|".join(f"[{word[0].upper()}{word[0]}]{word[1:]}" for word in words.split()) + ")"
     for words in (_ONES, _TEENS, _TENS)
@@ -98,22 +108,34 @@ _ENGLISH = (
     f"(?<![0-9] and )(?<![0-9] or ){_ARABIC} (?:thousand|{_MILLION})(?![A-Za-z])"
     f"|{_APART}{_UNDER_1000} {_MILLION}{_ENDED}|{_IN_WORDS}"
 )
-QUANTITY_PIECE = "[0-9][0-9.,]*|[A-Za-z]+|[^ ]"
+QUANTITY_PIECE = "[0-9][0-9.,]*|[A-Za-z]+|百分之|[^ ]"
 
 # Clock times and dates. A model must read the digits of Chinese ones, since 7点半 is "7:30". It
-# often changes a month or "8 p.m.", so that time is one span, and so is a date into English.
+# often changes a month or "8 p.m.", so that time is one span. So is a date between English and
+# Chinese, which order its parts differently.
 _TIME_START = r"(?<![A-Za-z0-9.,:/\-])"
 _MONTH, _DAY = "1[0-2]|0?[1-9]", "[0-3]?[0-9]"
 _HOUR = _TIME_START + "[0-2]?[0-9] ?[点點](?: ?[0-5]?[0-9](?![0-9]))?"
 READ_TIME = f"{_TIME_START}(?:{_MONTH}) ?月(?: ?{_DAY} ?[日号號])?|{_HOUR}"
 _HAN_DAY = f"[二三]?十[{_DIGITS}]?|[{_DIGITS}]"
 _DATE = (
-    f"{_TIME_START}(?<![{_DIGITS}十第])(?:([0-9]{{4}}) ?年 ?)?"
+    f"{_TIME_START}(?<![{_DIGITS}十第])(?:([0-9]{{4}}|{_HAN_YEAR}) ?年 ?)?"
     f"({_MONTH}|(?:十[一二]?|[{_DIGITS}])(?=月(?:{_HAN_DAY}|{_DAY})[日号號])) ?月"
     f"(?:份| ?({_DAY}|{_HAN_DAY}) ?[日号號])?"
 )
-_ENGLISH_MONTHS = (
-    "January February March April May June July August September October November December"
+_MONTH_NAME = (
+    f"(?:{_ENGLISH_MONTHS.replace(' ', '|')}|(?:Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)"
+    r"(?:\.(?= [0-9]))?)"
+)
+_NTH, _YEAR = "(?:3[01]|[12][0-9]|0?[1-9])(?:st|nd|rd|th)?", ",? [12][0-9]{3}"
+# The look-aheads take the year, the month and the day, in whatever order they are written.
+# In "in March 20 people came", the number is no day.
+_ENGLISH_DATE = (
+    rf"(?=[0-9ADFJMNOS]){_TIME_START}(?=(?:[^;]{{0,20}}([0-9]{{4}}))?)"
+    r"(?=[^A-Z]{0,8}([A-Z][a-z]{2}))(?=(?:(?:[A-Za-z.]{3,9} )?([0-9]{1,2})(?![0-9]))?)"
+    rf"(?:(?:(?<![Ii]n ){_MONTH_NAME} {_NTH}|{_NTH}(?: of)? {_MONTH_NAME})(?:{_YEAR})?"
+    rf"|{_MONTH_NAME}{_YEAR})(?![A-Za-z0-9%]|[.,:/\-–][0-9]| ?[ap]\.?m(?![a-z])"
+    f"| (?:thousand|{_MILLION}|per ?cent))"
 )
 _ENGLISH_TIME = (
     _TIME_START + r"[01]?[0-9](?:[:.][0-5][0-9])? ?"
@@ -130,13 +152,17 @@ READ_NUMBER = (
 def source_rules(language: str) -> dict[str, Any]:
     """An `amount` has a currency, the start of a range, and a number with a word such as 万.
 
-    Between languages that count alike, only a number `in_words` is an amount.
     A `date` has a year, a month and a day. Where it is a span, the only `times` are `hours`.
+    Between languages that count alike, only a number `in_words` is an amount, and no date a span.
     What is `unconverted` is a number before a word that changes its value, where the model sees
     only a placeholder.
     """
     is_myriad = language in _MYRIADS
-    quantity = _CHINESE if is_myriad else _ENGLISH if language == "en" else ""
+    quantity, date, hours, times = "", "", "", ""
+    if is_myriad:
+        quantity, date, hours, times = _CHINESE, _DATE, _HOUR, READ_TIME
+    elif language == "en":
+        quantity, date, hours, times = _ENGLISH, _ENGLISH_DATE, _ENGLISH_TIME, _ENGLISH_TIME
     first = r"(?:([0-9]{1,3}(?:\.[0-9]{1,3})?)(?:[\-–~～到至]| to ))?"
     scale = f"[多余餘]?{_LARGE}|月|[点點]半" if is_myriad else "[MmBb]illi[oa][a-z]*"
     return {
@@ -144,22 +170,30 @@ def source_rules(language: str) -> dict[str, Any]:
         "amount": quantity and rf"{_START}(?<![0-9][\-–])({CURRENCY}?){first}({quantity})",
         "in_words": f"{_START}()()({_IN_WORDS})" if language == "en" else "",
         "unconverted": rf"[\ue000-\ue00f] ?(?:{scale})",
-        "date": _DATE if is_myriad else "",
-        "hours": _HOUR if is_myriad else "",
-        "times": READ_TIME if is_myriad else _ENGLISH_TIME if language == "en" else "",
+        "date": date,
+        "hours": hours,
+        "times": times,
     }
 
 
 def target_rules(language: str) -> dict[str, Any]:
-    """`scales` are powers of ten with their words, and `more` is how to write 300多万."""
+    """`scales` are powers of ten with their words, and `more` is how to write 300多万.
+
+    `dates` are how to write a month alone, with a day, with a year, and with both.
+    """
     scales: list[tuple[int, str]] = []
+    months, dates = [], []
     if language in _MYRIADS:
         scales = list(zip((4, 8, 12), _MYRIADS[language].split(), strict=True))
+        months = [f"{month}月" for month in range(1, 13)]
+        dates = ["M", "Md日", "y年M", "y年Md日"]
     elif language == "en":
+        months, dates = _ENGLISH_MONTHS.split(), ["M", "M d", "M y", "M d, y"]
         scales = [(6, " million"), (9, " billion"), (12, " trillion")]
     return {
         "target_myriads": language in _MYRIADS,
         "scales": [list(scale) for scale in reversed(scales)],
-        "months": _ENGLISH_MONTHS.split() if language == "en" else [],
+        "months": months,
+        "dates": dates,
         "more": "over #" if language == "en" else "#+",
     }

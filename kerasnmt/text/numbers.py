@@ -6,7 +6,7 @@ from kerasnmt.text.normalize import narrow
 from kerasnmt.text.rules import Rules, compiled
 
 _SPACES = " \u00a0\u2009\u202f"
-_MORE = "多余餘"
+_MORE, _PER_CENT = "多余餘", "百分之"
 
 
 class Numbers:
@@ -40,7 +40,7 @@ class Numbers:
 
 
 def value(quantity: str, rules: Rules) -> Decimal:
-    """Of "3 million", "ninety" or 三百五十. A last digit takes the next unit: 两万五 is 25,000."""
+    """Of "3 million", 一九八五 or 三百五十. A last digit takes the next unit: 两万五 is 25,000."""
     total = section = number = Decimal(0)
     unit = largest = 0
     pieces = compiled(rules["quantity_piece"]).findall(quantity)
@@ -51,7 +51,7 @@ def value(quantity: str, rules: Rules) -> Decimal:
         elif worth is None:
             continue
         elif worth < 10:
-            number, unit = Decimal(worth), unit if worth else 0
+            number, unit = 10 * number + worth, unit if worth else 0
         elif worth < 10_000 and piece != "thousand":
             section += (number or 1) * worth
             number, unit = Decimal(0), worth
@@ -74,13 +74,13 @@ def _separated(number: str, rules: Rules) -> str:
 
 
 def _date(year: str | None, month: str, day: str | None, rules: Rules) -> str:
-    text = rules["months"][int(value(month, rules)) - 1]
-    text += f" {int(value(day, rules))}" if day else ""
-    return f"{text}{',' * bool(day)} {year}" if year else text
+    y, m, d = (int(value(part, rules)) if part else 0 for part in (year, month, day))
+    form: str = rules["dates"][bool(day) + 2 * bool(year)]
+    return form.replace("y", str(y)).replace("d", str(d)).replace("M", rules["months"][m - 1])
 
 
 def _amount(currency: str, first: str, quantity: str, rules: Rules) -> str:
-    text = _spelled(value(quantity, rules), rules)
+    text = _spelled(value(quantity, rules), rules) + "%" * quantity.startswith(_PER_CENT)
     if first:
         # "3 to 5 million" begins at 3 million, but "500 to 1 million" at 500.
         lead = compiled(rules["quantity_piece"]).match(quantity)[0]

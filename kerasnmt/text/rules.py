@@ -114,7 +114,7 @@ def rules_of(info: Info) -> Rules:
     if not info.split_sentences:
         rules["stop"] = ""
     if rules["myriads"] == rules["target_myriads"]:
-        rules["amount"], rules["unconverted"] = rules["in_words"], ""
+        rules |= {"amount": rules["in_words"], "unconverted": "", "date": ""}
     if rules["date"] and rules["months"]:
         rules["times"] = rules["hours"]
     else:

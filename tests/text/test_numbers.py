@@ -118,7 +118,70 @@ def test_a_chinese_date_keeps_its_day_in_english():
 
 
 @pytest.mark.parametrize(
-    "text", ["三四百个", "十几万", "几百万", "千万别去", "万一", "百分之五", "三千克", "第一百名"]
+    ("english", "chinese"),
+    [
+        ("MMMM d, y", "y年M月d日"),
+        ("d MMMM y", "y年M月d日"),
+        ("MMM d y", "y年M月d日"),
+        ("MMMM d", "M月d日"),
+        ("dd MMM", "M月d日"),
+        ("d'th of' MMMM", "M月d日"),
+        ("MMMM y", "y年M月"),
+    ],
+)
+def test_an_english_date_keeps_its_day_in_chinese(english, chinese):
+    days = [datetime.date(1985, 1, 1) + datetime.timedelta(n) for n in range(0, 20_000, 271)]
+    found = carried([f"on {format_date(day, english, 'en')} at 5" for day in days], "en", "zh")
+    assert found == [f"on {format_date(day, chinese, 'zh')} at 5" for day in days]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "In March 20 people came",
+        "June 45",
+        "Last May 3 percent left",
+        "May 3-5",
+        "3 Mayors",
+        "May 5 p.m.",
+        "June 1,500",
+    ],
+)
+def test_a_number_beside_a_month_need_not_be_a_day(text):
+    assert carried([text], "en", "zh") == [text]
+
+
+def test_a_chinese_year_is_read_digit_by_digit():
+    years = [str(year) for year in range(1000, 2200, 7)]
+    for zero in "〇零":
+        spelled = [
+            year.translate(str.maketrans("0123456789", f"{zero}一二三四五六七八九"))
+            for year in years
+        ]
+        assert carried(spelled, "zh", "en") == years
+    assert carried(["二〇〇八年八月八日"], "zh", "en") == ["August 8, 2008"]
+
+
+def test_a_chinese_percentage_keeps_its_sign():
+    engine = RbnfEngine.for_language("zh")
+    numbers = [*((engine.format_number(n).text, n) for n in range(1, 101)), ("百", 100), (2.5, 2.5)]
+    found = carried([f"百分之{text}" for text, _ in numbers], "zh", "en")
+    assert found == [f"{number}%" for _, number in numbers]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "三四百个",
+        "十几万",
+        "几百万",
+        "千万别去",
+        "万一",
+        "百分之十几",
+        "三千克",
+        "第一百名",
+        "一五一十",
+    ],
 )
 def test_what_is_no_exact_amount_is_left_to_the_model(text):
     assert carried([text], "zh", "en") == [text]

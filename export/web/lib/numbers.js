@@ -52,7 +52,7 @@ function thousandths(quantity, rules) {
     } else if (Object.hasOwn(rules.numerals, piece)) {
       const worth = BigInt(rules.numerals[piece]);
       if (worth < 10n) {
-        [number, unit] = [worth * ONE, worth ? unit : 0n];
+        [number, unit] = [10n * number + worth * ONE, worth ? unit : 0n];
       } else if (worth < 10000n && piece !== "thousand") {
         section += (number || ONE) * worth;
         [number, unit] = [0n, worth];
@@ -77,12 +77,14 @@ function separated(number, rules) {
 }
 
 function date(year, month, day, rules) {
-  const text = rules.months[value(month, rules) - 1] + (day ? ` ${value(day, rules)}` : "");
-  return year ? `${text}${day ? "," : ""} ${year}` : text;
+  const [y, m, d] = [year, month, day].map((part) => (part ? value(part, rules) : 0));
+  const form = rules.dates[(day ? 1 : 0) + (year ? 2 : 0)];
+  return form.replace(/[yMd]/g, (field) => ({ y, M: rules.months[m - 1], d })[field]);
 }
 
 function amount(currency, first, quantity, rules) {
   let text = spelled(thousandths(quantity, rules), rules);
+  if (quantity.startsWith("百分之")) text += "%";
   if (first) {
     // "3 to 5 million" begins at 3 million, but "500 to 1 million" at 500.
     const [lead] = matchAt(rules.quantity_piece, quantity);

@@ -70,7 +70,7 @@ export function rulesOf(info) {
   }
   if (!info.split_sentences) rules.stop = "";
   if (rules.myriads === rules.target_myriads) {
-    [rules.amount, rules.unconverted] = [rules.in_words, ""];
+    [rules.amount, rules.unconverted, rules.date] = [rules.in_words, "", ""];
   }
   if (rules.date && rules.months.length) rules.times = rules.hours;
   else rules.date = "";

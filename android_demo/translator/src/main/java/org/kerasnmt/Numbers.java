@@ -63,7 +63,7 @@ final class Numbers {
       if (Character.isDigit(piece.charAt(0))) {
         number = new BigDecimal(piece.replace(",", ""));
       } else if (0 <= worth && worth < 10) {
-        number = factor;
+        number = number.movePointRight(1).add(factor);
         unit = worth > 0 ? unit : 0;
       } else if (worth >= 10) {
         if (worth < 10_000 && !piece.equals("thousand")) {
@@ -107,13 +107,14 @@ final class Numbers {
   }
 
   private String date(String year, String month, String day) {
-    String text = rules.months.optString(value(month, rules).intValue() - 1);
-    text += day == null ? "" : " " + value(day, rules).intValue();
-    return year == null ? text : text + (day == null ? " " : ", ") + year;
+    String text = rules.dates.optString((day == null ? 0 : 1) + (year == null ? 0 : 2));
+    text = year == null ? text : text.replace("y", value(year, rules).toPlainString());
+    text = day == null ? text : text.replace("d", value(day, rules).toPlainString());
+    return text.replace("M", rules.months.optString(value(month, rules).intValue() - 1));
   }
 
   private String amount(String currency, String first, String quantity) {
-    String text = spelled(value(quantity, rules));
+    String text = spelled(value(quantity, rules)) + (quantity.startsWith("百分之") ? "%" : "");
     Matcher lead = rules.quantityPiece.matcher(quantity);
     if (first != null && !first.isEmpty() && lead.lookingAt()) {
       // "3 to 5 million" begins at 3 million, but "500 to 1 million" at 500.

@@ -74,6 +74,7 @@ final class Rules {
   final JSONObject numerals;
   final JSONArray scales;
   final JSONArray months;
+  final JSONArray dates;
   final String more;
   final String separators; // empty if the source's need no change
   final String targetSeparators;
@@ -117,9 +118,10 @@ final class Rules {
 
     targetMyriads = json.getBoolean("target_myriads");
     if (json.getBoolean("myriads") == targetMyriads) {
-      json.put("amount", json.optString("in_words")).put("unconverted", "");
+      json.put("amount", json.optString("in_words")).put("unconverted", "").put("date", "");
     }
     months = json.getJSONArray("months");
+    dates = json.getJSONArray("dates");
     if (!json.getString("date").isEmpty() && months.length() > 0) {
       json.put("times", json.getString("hours"));
     } else {
