@@ -80,7 +80,7 @@ _CHINESE = (
 # number, it is part of a date, a year or a time.
 _CHINESE += (
     f"|(?<![{_DIGITS}两兩十百千万萬亿億几幾数數第点點月])(?!二十[^{_DIGITS}])[{_DIGITS[1:]}]十[{_DIGITS}]?"
-    f"(?![{_DIGITS}两兩十百千万萬亿億几幾多余餘点點分号號日月世年来來])"
+    f"(?![{_DIGITS}两兩十百千万萬亿億几幾多余餘点點号號日月世年来來]|分之)"
 )
 # A year is read digit by digit, and 百分之三十 is 30%.
 _HAN_YEAR = f"(?<![〇零{_DIGITS}])[一二][〇零{_DIGITS}]{{3}}(?![〇零{_DIGITS}十百千万萬])"

@@ -162,6 +162,10 @@ def test_a_chinese_year_is_read_digit_by_digit():
     assert carried(["二〇〇八年八月八日"], "zh", "en") == ["August 8, 2008"]
 
 
+def test_minutes_become_digits_unless_they_follow_an_hour():
+    assert carried(["三十分钟", "七点三十分"], "zh", "en") == ["30分钟", "七点三十分"]
+
+
 def test_a_chinese_percentage_keeps_its_sign():
     engine = RbnfEngine.for_language("zh")
     numbers = [*((engine.format_number(n).text, n) for n in range(1, 101)), ("百", 100), (2.5, 2.5)]
