@@ -315,7 +315,6 @@ TASKS = {
     "en-fr": ("en\tfr", english_to_french),
     "zh-en-base": ("zh\ten", chinese_to_english),
     "zh-en": ("zh\ten", with_back_translations),
-    "en-zh-base": ("en\tzh", english_to_chinese),
     "en-zh": ("en\tzh", english_to_chinese),
     "news": ("en\tfr", news),
 }

@@ -1,7 +1,6 @@
 """Train a task's model, export it in int8, and score that file. KERASNMT_DATA names the data.
 
-    python benchmarks/tasks.py en-fr --test
-    python benchmarks/tasks.py zh-en-base zh-en
+    python benchmarks/tasks.py en-fr-base en-fr --test
     python benchmarks/tasks.py en-fr --score export/web/sample/en-fr.tflite
     python benchmarks/tasks.py de-en --name more-dropout --set model.dropout=0.3
     python benchmarks/tasks.py attention fixed-vector --test --plot lengths.png
@@ -57,9 +56,9 @@ BACK_MIX = CHINESE_MIX | {"back": 1}
 NEWS_MIX = {"teacher": 2, "wmt": 2, "europarl": 1}
 
 
-def sample(pieces: int, epochs: int, batch: int = 2400, **more: Any) -> dict[str, dict[str, Any]]:
+def sample(pieces: int, epochs: int, batch: int = 2400) -> dict[str, dict[str, Any]]:
     """With the `student` preset, 15,000 to 16,000 pieces make a file of about 6 MB."""
-    training = {"epochs": epochs, "batch_tokens": batch, **more}
+    training = {"epochs": epochs, "batch_tokens": batch}
     return {"text": {"vocabulary_size": pieces}, "training": training}
 
 
@@ -73,7 +72,7 @@ def long_sentences(context: str) -> Task:
     return Task("de", "en", *MULTI30K, "classic", config, joined=5)
 
 
-FURTHER = sample(16_000, 3, specialize=True, learning_rate=5e-3)
+AGAIN = {"training": {"epochs": 3, "batch_tokens": 2400, "specialize": True, "learning_rate": 5e-3}}
 TASKS = {
     "de-en": Task("de", "en", *MULTI30K),
     "en-de": Task("en", "de", *MULTI30K, "best"),
@@ -81,11 +80,12 @@ TASKS = {
     "fixed-vector": long_sentences("last"),
     "names": Task("en", "zh", *NAMES, "words", {"training": {"epochs": 4}}, {"n_best": 4}),
     "tatoeba": Task("en", "fr", "fr/tatoeba", *FRENCH, "student", sample(16_000, 2, 1600)),
-    "en-fr": Task("en", "fr", FRENCH_MIX, *FRENCH, "student", sample(15_000, 4)),
+    "en-fr-base": Task("en", "fr", FRENCH_MIX, *FRENCH, "student", sample(15_000, 4)),
+    "en-fr": Task("en", "fr", FRENCH_MIX, *FRENCH, "student", AGAIN, parent="en-fr-base"),
     "en-zh-base": Task("en", "zh", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
-    "en-zh": Task("en", "zh", CHINESE_MIX, *CHINESE, "student", FURTHER, parent="en-zh-base"),
+    "en-zh": Task("en", "zh", CHINESE_MIX, *CHINESE, "student", AGAIN, parent="en-zh-base"),
     "zh-en-base": Task("zh", "en", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
-    "zh-en": Task("zh", "en", BACK_MIX, *CHINESE, "student", FURTHER, parent="zh-en-base"),
+    "zh-en": Task("zh", "en", BACK_MIX, *CHINESE, "student", AGAIN, parent="zh-en-base"),
     "news": Task("en", "fr", NEWS_MIX, *NEWS, "student", sample(24_000, 3)),
 }
 MOST_JOINED_WORDS = 60
@@ -113,7 +113,7 @@ def training_pairs(name: str, count: int | None) -> kerasnmt.Corpus:
     if isinstance(task.train, str):
         pairs = joined(read(task, task.train)[:count], range(1, task.joined + 1))
         return kerasnmt.Corpus(pairs, task.source, task.target)
-    parts = corpora.parts(name)
+    parts = corpora.parts(name if name in corpora.TASKS else name.removesuffix("-base"))
     mixed = (pair for part, times in task.train.items() for pair in parts[part][:count] * times)
     return kerasnmt.Corpus(mixed, task.source, task.target, clean=False)
 
