@@ -130,7 +130,9 @@ class Seq2Seq(TextModel):
             return ops.reshape(logits, (-1, logits.shape[-1])), state, alignment
 
         def from_each_annotation() -> Tensor:
-            readouts = self.readout.of_part(annotations, self.config.decoder_units)  # as c_i
+            # Zeros stand for s and y: a slice of the kernel would be stored a second time.
+            around = [self.config.decoder_units, self.config.embedding_width]
+            readouts = self.readout(ops.pad(annotations, [[0, 0], [0, 0], around]))
             return evidence(output.write(readouts), output.copies)
 
         return Decoding(step, cell.start(first_state), from_each_annotation)

@@ -18,11 +18,6 @@ class Readout(keras.Layer):
     def call(self, inputs: Tensor) -> Tensor:
         return self.activate(linear(self, self.kernel, self.bias)(inputs))
 
-    def of_part(self, inputs: Tensor, start: int) -> Tensor:
-        """As `call`, where only the features from `start` on are given, and all others are zero."""
-        rows = ops.convert_to_tensor(self.kernel)[start : start + inputs.shape[-1]]
-        return self.activate(linear(self, rows, self.bias)(inputs))
-
     def activate(self, hidden: Tensor) -> Tensor:
         raise NotImplementedError
 
