@@ -127,7 +127,7 @@ _MONTH_NAME = (
     f"(?:{_ENGLISH_MONTHS.replace(' ', '|')}|(?:Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sept?|Oct|Nov|Dec)"
     r"(?:\.(?= [0-9]))?)"
 )
-_NTH, _YEAR = "(?:3[01]|[12][0-9]|0?[1-9])(?:st|nd|rd|th)?", ",? [12][0-9]{3}"
+_NTH, _YEAR = "(?:3[01]|[12][0-9]|0?[1-9])(?:st|nd|rd|th)?", "(?:, ?| )[12][0-9]{3}"
 # The look-aheads take the year, the month and the day, in whatever order they are written.
 # In "in March 20 people came", the number is no day.
 _ENGLISH_DATE = (

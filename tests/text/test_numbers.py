@@ -123,6 +123,7 @@ def test_a_chinese_date_keeps_its_day_in_english():
         ("MMMM d, y", "y年M月d日"),
         ("d MMMM y", "y年M月d日"),
         ("MMM d y", "y年M月d日"),
+        ("MMMM d,y", "y年M月d日"),
         ("MMMM d", "M月d日"),
         ("dd MMM", "M月d日"),
         ("d'th of' MMMM", "M月d日"),
