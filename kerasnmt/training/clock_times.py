@@ -34,12 +34,15 @@ def _chinese_time(time: Time, spell: Callable[[int], str], rng: random.Random | 
     write = str if time.in_digits else lambda value: "两" if value == 2 else spell(value)
     periods = {0: "凌晨", 5: "早上", 9: "上午", 12: "中午", 13: "下午", 18: "晚上"}
     period = periods[max(start for start in periods if start <= time.hour)]
+    period *= time.has_period
     minutes = f"{write(time.minute)}分" if time.minute else ""
+    if rng and time.in_digits and minutes and rng.random() < 0.5:
+        return f"{period}{time.on_dial}:{time.minute:02}"
     if time.minute == 30 and (not rng or rng.random() < 0.8):
         minutes = "半"
     elif rng and rng.random() < 0.3:
         minutes = {0: "钟", 15: "一刻"}.get(time.minute, minutes[:-1])
-    return f"{period if time.has_period else ''}{write(time.on_dial)}点{minutes}"
+    return f"{period}{write(time.on_dial)}点{minutes}"
 
 
 def _french_time(time: Time, spell: Callable[[int], str], _: random.Random | None) -> str:

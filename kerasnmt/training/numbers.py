@@ -29,7 +29,7 @@ _ANY_SPAN = "4711"
 _MOST_USES = 30  # of a template, on average, lest the model learn a few sentences by heart
 _BARE_SHARE = 0.03  # numbers with no sentence around them
 _SPAN_SHARE = 0.35  # hosts send most values as placeholders, and words around them must still fit
-_SHARES = {"number": 0.6, "month": 0.08, "date": 0.12, "time": 0.2}
+_SHARES = {"number": 0.6, "month": 0.08, "weekday": 0.15, "date": 0.12, "time": 0.2}
 
 
 class _Gap(NamedTuple):
@@ -76,6 +76,9 @@ class _Language:
             # A whole run of them, so that the "two" of "two million" is not taken for 2.
             number = rf"(?i:\b(?:(?:{word}|\d+(?:[.,:]\d+)*)\b[- ]?)+)(?<![- ])"
             month = rf"\b(?:{'|'.join(map(re.escape, self.months))})\b"
+        widths = ("wide", "abbreviated") if self.is_han else ("wide",)
+        days = [babel.dates.get_day_names(width, locale=self.locale) for width in widths]
+        self.weekdays = [[names[day] for names in days] for day in range(7)]
         self.number, self.month = re.compile(number), re.compile(month)
         self._date = self.locale.datetime_skeletons.get("MMMMd", "d MMMM")
         digits = f"[{HAN_DIGITS}\\d]+" if self.is_han else r"\b\d+"
@@ -119,6 +122,17 @@ class _Language:
         month = self.value(name[:-1]) if self.is_han else self.months.index(name) + 1
         return (month, found[0]) if month else None
 
+    def weekday_in(self, text: str) -> tuple[int, _Gap] | None:
+        edge = "" if self.is_han else r"\b"
+        found = [
+            (day, _Gap.around(one))
+            for day, names in enumerate(self.weekdays)
+            for name in names
+            if name in text
+            for one in re.finditer(edge + re.escape(name) + edge, text)
+        ]
+        return found[0] if len(found) == 1 else None
+
     def write_month(self, month: int, in_digits: bool) -> str:
         return f"{month}月" if self.is_han and in_digits else self.months[month - 1]
 
@@ -154,6 +168,7 @@ def number_pairs(
     templates = {
         "number": list(_numbers(numbered, left, right)),
         "month": list(_months(pairs, left, right)),
+        "weekday": list(_weekdays(pairs, left, right)),
         "date": list(_dates(numbered, left, right)),
         "time": list(_times(numbered, left, right)),
     }
@@ -252,6 +267,19 @@ def _months(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterato
             in_digits = any(found[0][0].isdigit() for found in (ours[1], theirs[1]))
             gaps = _Gap.around(ours[1]), _Gap.around(theirs[1])
             yield gaps, functools.partial(write, ours[0], in_digits)
+
+
+def _weekdays(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Template]:
+    """Chinese counts its weekdays, so a model that knows 三 takes 星期三 for "three weeks"."""
+
+    def write(gaps: Sequence[_Gap], rng: random.Random) -> Pair:
+        day = rng.randrange(7)
+        return gaps[0].fill(rng.choice(left.weekdays[day])), gaps[1].fill(right.weekdays[day][0])
+
+    for source, target in pairs if left.is_han or right.is_han else ():
+        ours = left.weekday_in(source)
+        if ours and (theirs := right.weekday_in(target)) and ours[0] == theirs[0]:
+            yield (ours[1], theirs[1]), write
 
 
 def _dates(pairs: Sequence[Pair], left: _Language, right: _Language) -> Iterator[_Template]:

@@ -96,6 +96,20 @@ def test_a_month_keeps_the_word_before_it_right():
     assert not [pair for pair in found if re.search("de [ao]", pair[1])]
 
 
+def test_a_chinese_weekday_is_taught_in_both_its_forms():
+    days = dict(
+        zip(
+            "一二三四五六日", ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"], strict=True
+        )
+    )
+    assert set(made([("我周六有空。", "I'm free on Saturday.")], "zh", "en")) == {
+        (f"我{week}{day}有空。", f"I'm free on {name}day.")
+        for week in ("周", "星期")
+        for day, name in days.items()
+    }
+    assert not made([("我周六有空。", "I'm free on Sunday.")], "zh", "en")
+
+
 def test_the_afternoon_is_counted_past_twelve_in_french():
     found = made([("六点来。", "Viens à six heures.")], "zh", "fr", 1000)
     timed = [(re.match(r"(下午|晚上|上午)(\d+)点(\d*)分?来", zh), fr) for zh, fr in found]
