@@ -48,12 +48,15 @@ _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = dict(zip(f"{_ONES} {_TEENS}".split(), range(1, 20), strict=True))
 _WORDS |= dict(zip(_TENS.split(), range(20, 100, 10), strict=True)) | {"hundred": 100}
+_PARTS = {"third": 3, "quarter": 4, "fourth": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _ENGLISH_MONTHS = (
     "January February March April May June July August September October November December"
 )
 NUMERALS: dict[str, int] = {
     **{month[:3]: value for value, month in enumerate(_ENGLISH_MONTHS.split(), 1)},
     **_WORDS,
+    **_PARTS,
+    **{"a": 1, "A": 1},
     **{word.title(): value for word, value in _WORDS.items()},
     **{digit: value for value, digit in enumerate(_DIGITS, 1)},
     **{"零": 0, "〇": 0, "两": 2, "兩": 2, "十": 10, "百": 100, "千": 1000},
@@ -82,11 +85,18 @@ _CHINESE += (
     f"|(?<![{_DIGITS}两兩十百千万萬亿億几幾数數第点點月])(?!二十[^{_DIGITS}])[{_DIGITS[1:]}]十[{_DIGITS}]?"
     f"(?![{_DIGITS}两兩十百千万萬亿億几幾多余餘点點号號日月世年来來]|分之)"
 )
-# A year is read digit by digit, and 百分之三十 is 30%.
+# A year is read digit by digit.
 _HAN_YEAR = f"(?<![〇零{_DIGITS}])[一二][〇零{_DIGITS}]{{3}}(?![〇零{_DIGITS}十百千万萬])"
-_CHINESE += (
-    f"|{_HAN_YEAR}|百分之(?:一?百|{_SMALL}|{_ARABIC})"
-    f"(?![零{_DIGITS}十百千几幾多点點%％0-9０-９]|[.．][0-9０-９])"
+_CHINESE += f"|{_HAN_YEAR}"
+# Values that have a sign or two parts: 百分之三十, 三分之一, 零下五 and 三点二十分. 一点 is also
+# "a little", and 这两点十分重要 is "these two points are very important".
+_HAN_HOUR = f"二?十[{_DIGITS}]?|[零两兩{_DIGITS[1:]}]|(?<![^午晨夜是在])一"
+_CHINESE_COMPOUND = (
+    f"(?<![零{_DIGITS}两兩十百千万萬几幾第])"
+    f"(?:(?:(?:(?:{_SMALL})?[百千]|{_SMALL}|[0-9]{{1,3}})分之|零下 ?)(?:一?百|{_SMALL}|{_ARABIC})"
+    f"|(?<![这這那哪下述])(?:{_HAN_HOUR})[点點]"
+    f"(?:[二三四五]十[{_DIGITS}]?分?|十[{_DIGITS}]分?|(?:十|零[{_DIGITS}])分))"
+    f"(?![零{_DIGITS}十百千万萬亿億几幾多点點钟鐘%％0-9０-９]|分[钟鐘]|[.．][0-9０-９])"
 )
 _ONE, _TEEN, _TEN = (
     "(?:" + "|".join(f"[{word[0].upper()}{word[0]}]{word[1:]}" for word in words.split()) + ")"
@@ -108,7 +118,21 @@ _ENGLISH = (
     f"(?<![0-9] and )(?<![0-9] or ){_ARABIC} (?:thousand|{_MILLION})(?![A-Za-z])"
     f"|{_APART}{_UNDER_1000} {_MILLION}{_ENDED}|{_IN_WORDS}"
 )
-QUANTITY_PIECE = "[0-9][0-9.,]*|[A-Za-z]+|百分之|[^ ]"
+# A host matches a span again without its line, so a whole text needs no "of" or "degrees".
+_FRACTION = rf"(?<![\-'’])(?:[Aa]|{_ONE})[ \-](?:{'|'.join(_PARTS)})s?"
+_MINUS = f"[Mm]inus (?:{_UNDER_100}|{_ARABIC})"
+_ENGLISH_COMPOUND = f"{_FRACTION}(?= of )|{_MINUS}(?= degree)|^(?:{_FRACTION}|{_MINUS}){END}"
+# How the parts of such a value are written in digits: "a" is the first group, and "b" the second.
+LAYOUTS = [
+    ["百分之(.+)", "a%"],
+    ["(.+)分之(.+)", "b/a"],
+    ["(?:零下|[Mm]inus)(.+)", "-a"],
+    ["(.+)[点點]零(.)分", "a:0b"],
+    ["(.+)[点點]([^分]+)分?", "a:b"],
+    [rf"(.+)[ \-]({'|'.join(_PARTS)})s?", "a/b"],
+    ["(.+)", "a"],
+]
+QUANTITY_PIECE = "[0-9][0-9.,]*|[A-Za-z]+|[^ ]"
 
 # Clock times and dates. A model must read the digits of Chinese ones, since 7点半 is "7:30". It
 # often changes a month or "8 p.m.", so that time is one span. So is a date between English and
@@ -158,16 +182,18 @@ def source_rules(language: str) -> dict[str, Any]:
     only a placeholder.
     """
     is_myriad = language in _MYRIADS
-    quantity, date, hours, times = "", "", "", ""
+    plain = compound = date = hours = times = ""
     if is_myriad:
-        quantity, date, hours, times = _CHINESE, _DATE, _HOUR, READ_TIME
+        plain, compound, date = _CHINESE, _CHINESE_COMPOUND, _DATE
+        hours, times = _HOUR, READ_TIME
     elif language == "en":
-        quantity, date, hours, times = _ENGLISH, _ENGLISH_DATE, _ENGLISH_TIME, _ENGLISH_TIME
-    first = r"(?:([0-9]{1,3}(?:\.[0-9]{1,3})?)(?:[\-–~～到至]| to ))?"
+        plain, compound, date = _ENGLISH, _ENGLISH_COMPOUND, _ENGLISH_DATE
+        hours = times = _ENGLISH_TIME
+    first = rf"(?:([0-9]{{1,3}}(?:\.[0-9]{{1,3}})?)(?:[\-–~～到至]| to )(?!{compound}))?"
     scale = f"[多余餘]?{_LARGE}|月|[点點]半" if is_myriad else "[MmBb]illi[oa][a-z]*"
     return {
         "myriads": is_myriad,
-        "amount": quantity and rf"{_START}(?<![0-9][\-–])({CURRENCY}?){first}({quantity})",
+        "amount": plain and rf"{_START}(?<![0-9][\-–])({CURRENCY}?){first}({compound}|{plain})",
         "in_words": f"{_START}()()({_IN_WORDS})" if language == "en" else "",
         "unconverted": rf"[\ue000-\ue00f] ?(?:{scale})",
         "date": date,

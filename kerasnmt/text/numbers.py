@@ -6,7 +6,7 @@ from kerasnmt.text.normalize import narrow
 from kerasnmt.text.rules import Rules, compiled
 
 _SPACES = " \u00a0\u2009\u202f"
-_MORE, _PER_CENT = "多余餘", "百分之"
+_MORE = "多余餘"
 
 
 class Numbers:
@@ -80,7 +80,7 @@ def _date(year: str | None, month: str, day: str | None, rules: Rules) -> str:
 
 
 def _amount(currency: str, first: str, quantity: str, rules: Rules) -> str:
-    text = _spelled(value(quantity, rules), rules) + "%" * quantity.startswith(_PER_CENT)
+    text = _laid_out(quantity, rules)
     if first:
         # "3 to 5 million" begins at 3 million, but "500 to 1 million" at 500.
         lead = compiled(rules["quantity_piece"]).match(quantity)[0]
@@ -89,6 +89,13 @@ def _amount(currency: str, first: str, quantity: str, rules: Rules) -> str:
         text = f"{_spelled(low, rules)}–{text}"
     is_more = any(char in _MORE for char in quantity)
     return rules["more"].replace("#", currency + text) if is_more else currency + text
+
+
+def _laid_out(quantity: str, rules: Rules) -> str:
+    fits = ((compiled(pattern).fullmatch(quantity), form) for pattern, form in rules["layouts"])
+    parts, form = next(fit for fit in fits if fit[0])
+    values = (_spelled(value(part, rules), rules) for part in parts.groups())
+    return str(form.translate(dict(zip(b"ab", values, strict=False))))
 
 
 def _spelled(number: Decimal, rules: Rules) -> str:

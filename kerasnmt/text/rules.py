@@ -68,6 +68,7 @@ GENERAL: Rules = {
     "identifier": number_rules.IDENTIFIER,
     "numerals": number_rules.NUMERALS,
     "quantity_piece": number_rules.QUANTITY_PIECE,
+    "layouts": number_rules.LAYOUTS,
     "read_number": number_rules.READ_NUMBER,
     "first_of_release_2": _FIRST_OF_RELEASE_2,
     "acronyms_of_release_2": _ACRONYMS_OF_RELEASE_2,

@@ -163,8 +163,43 @@ def test_a_chinese_year_is_read_digit_by_digit():
     assert carried(["二〇〇八年八月八日"], "zh", "en") == ["August 8, 2008"]
 
 
-def test_minutes_become_digits_unless_they_follow_an_hour():
-    assert carried(["三十分钟", "七点三十分"], "zh", "en") == ["30分钟", "七点三十分"]
+def test_minutes_become_digits():
+    assert carried(["三十分钟"], "zh", "en") == ["30分钟"]
+
+
+def test_a_chinese_clock_time_keeps_its_minutes():
+    def say(number):
+        return RbnfEngine.for_language("zh").format_number(number).text
+
+    rng = random.Random(0)
+    times = [(rng.randint(1, 23), minute) for minute in range(1, 60)]
+    texts = [f"是{say(hour)}点{'零' * (minute < 10)}{say(minute)}分" for hour, minute in times]
+    assert carried(texts, "zh", "en") == [f"是{hour}:{minute:02}" for hour, minute in times]
+    assert carried(["两点五十起飞"], "zh", "en") == ["2:50起飞"]
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "expected"),
+    [
+        ("zh", "三分之二的人", "2/3的人"),
+        ("zh", "二十分之一", "1/20"),
+        ("zh", "三百分之一", "1/300"),
+        ("zh", "千分之五", "5/1000"),
+        ("zh", "零下十二度", "-12度"),
+        ("zh", "零下 2.5 度", "-2.5 度"),
+        ("zh", "3到零下五度", "3到-5度"),
+        ("en", "two-thirds of it", "2/3 of it"),
+        ("en", "read a quarter of it", "read 1/4 of it"),
+        ("en", "it is minus twenty-one degrees", "it is -21 degrees"),
+    ],
+)
+def test_a_fraction_or_a_value_below_zero_stays_whole(source, text, expected):
+    assert carried([text], source, "en" if source == "zh" else "zh") == [expected]
+
+
+@pytest.mark.parametrize("text", ["lend me a quarter", "a third time", "six minus five"])
+def test_words_that_only_resemble_a_fraction_or_a_sign_are_left_to_the_model(text):
+    assert carried([text], "en", "zh") == [text]
 
 
 def test_a_chinese_percentage_keeps_its_sign():
@@ -186,6 +221,12 @@ def test_a_chinese_percentage_keeps_its_sign():
         "三千克",
         "第一百名",
         "一五一十",
+        "零下十几度",
+        "这两点十分重要",
+        "有一点十分重要",
+        "三点十分钟",
+        "三点一四",
+        "十分之好",
     ],
 )
 def test_what_is_no_exact_amount_is_left_to_the_model(text):

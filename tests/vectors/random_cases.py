@@ -23,6 +23,8 @@ NUMBERS = (
     "7|1,500|1.500|3,5|2.5 kg|$1,234.50|1 500|3.11|1.2.3.4|３|3 million|2 to 5 billion|300万|"
     "两万五|三百五十|1.5亿|20多万|3到5万|二十五|ninety|Two hundred and five|forty thousand|"
     "March 3, 1985|5th of May|Feb. 14|June 2020|百分之三十|百分之2.5|二〇〇八年八月八日|一九八五|"
+    "三分之二|千分之五|零下十二|零下 2.5|十点零五分|七点五十|"
+    "two thirds of |a quarter|minus six degrees|"
     "three million|2020年3月|十月一日|5月1号|7点半|8 p.m.|9:30 am|.5|1e-3|两千|"
     "version|meters"
 )

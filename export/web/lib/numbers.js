@@ -83,8 +83,7 @@ function date(year, month, day, rules) {
 }
 
 function amount(currency, first, quantity, rules) {
-  let text = spelled(thousandths(quantity, rules), rules);
-  if (quantity.startsWith("百分之")) text += "%";
+  let text = laidOut(quantity, rules);
   if (first) {
     // "3 to 5 million" begins at 3 million, but "500 to 1 million" at 500.
     const [lead] = matchAt(rules.quantity_piece, quantity);
@@ -95,6 +94,12 @@ function amount(currency, first, quantity, rules) {
   return /[多余餘]/.test(quantity)
     ? rules.more.replace("#", () => currency + text)
     : currency + text;
+}
+
+function laidOut(quantity, rules) {
+  const [pattern, form] = rules.layouts.find(([one]) => matchAll(one, quantity));
+  const [, a, b] = matchAll(pattern, quantity);
+  return form.replace(/[ab]/g, (part) => spelled(thousandths({ a, b }[part], rules), rules));
 }
 
 function spelled(number, rules) {

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.json.JSONArray;
 
 /** A number as the target language writes it, as in kerasnmt/text/numbers.py. */
@@ -114,7 +115,7 @@ final class Numbers {
   }
 
   private String amount(String currency, String first, String quantity) {
-    String text = spelled(value(quantity, rules)) + (quantity.startsWith("百分之") ? "%" : "");
+    String text = laidOut(quantity);
     Matcher lead = rules.quantityPiece.matcher(quantity);
     if (first != null && !first.isEmpty() && lead.lookingAt()) {
       // "3 to 5 million" begins at 3 million, but "500 to 1 million" at 500.
@@ -124,6 +125,21 @@ final class Numbers {
     }
     boolean isMore = quantity.matches(".*[多余餘].*");
     return isMore ? rules.more.replace("#", currency + text) : currency + text;
+  }
+
+  private String laidOut(String quantity) {
+    StringBuilder text = new StringBuilder();
+    for (Map.Entry<Pattern, String> layout : rules.layouts.entrySet()) {
+      Matcher parts = layout.getKey().matcher(quantity);
+      if (parts.matches()) {
+        for (char field : layout.getValue().toCharArray()) {
+          int group = "ab".indexOf(field) + 1;
+          text.append(group > 0 ? spelled(value(parts.group(group), rules)) : field);
+        }
+        break;
+      }
+    }
+    return text.toString();
   }
 
   private String spelled(BigDecimal number) {

@@ -3,8 +3,10 @@ package org.kerasnmt;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.json.JSONArray;
@@ -67,6 +69,7 @@ final class Rules {
   final Pattern amount;
   final Pattern unconverted;
   final Pattern quantityPiece;
+  final Map<Pattern, String> layouts = new LinkedHashMap<>();
   final Pattern readNumber;
   final Pattern times;
   final boolean readsTimes;
@@ -135,6 +138,10 @@ final class Rules {
     amount = pattern(json, "amount");
     unconverted = pattern(json, "unconverted");
     quantityPiece = pattern(json, "quantity_piece");
+    JSONArray forms = json.getJSONArray("layouts");
+    for (int at = 0; at < forms.length(); at++) {
+      layouts.put(compile(forms.getJSONArray(at).getString(0)), forms.getJSONArray(at).getString(1));
+    }
     readNumber = pattern(json, "read_number");
     times = pattern(json, "times");
     readsTimes = trained.optBoolean("reads_times");
