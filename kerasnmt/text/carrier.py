@@ -193,7 +193,7 @@ class Carrier:
         """Before the same letter, else the first; in Chinese, after the text, as in "文件(&F)"."""
         wanted = next((token.text for token in self._segment.tokens if token.start >= key.end), "")
         letters = [c for c in self._written if not c.span and c.text.lower() != c.text.upper()]
-        if letters and letters[0] is self._written[0] and self._segment.tokens[0].text.isupper():
+        if letters and letters[0] is self._written[0] and self._segment.tokens[0].text[0].isupper():
             letters[0].text = letters[0].text.upper()
         same = [token for token in letters if lower(token.text) == lower(wanted)]
         words = [self._written[word[-1]] for word in self._words if self._is_word(word)]

@@ -152,7 +152,7 @@ function placeAccelerator({ segment, written, words }) {
   const { accelerator } = segment;
   const wanted = segment.tokens.find((token) => token.start >= accelerator.end)?.text ?? "";
   const letters = written.filter(({ span, text }) => !span && lower(text) !== text.toUpperCase());
-  if (letters[0] === written[0] && /^\p{Lu}$/u.test(segment.tokens[0].text)) {
+  if (letters[0] === written[0] && /^\p{Lu}/u.test(segment.tokens[0].text)) {
     written[0].text = written[0].text.toUpperCase();
   }
   const letter = letters.find((token) => lower(token.text) === lower(wanted)) ?? letters[0];
