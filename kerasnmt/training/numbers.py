@@ -76,8 +76,9 @@ class _Language:
             # A whole run of them, so that the "two" of "two million" is not taken for 2.
             number = rf"(?i:\b(?:(?:{word}|\d+(?:[.,:]\d+)*)\b[- ]?)+)(?<![- ])"
             month = rf"\b(?:{'|'.join(map(re.escape, self.months))})\b"
-        widths = ("wide", "abbreviated") if self.is_han else ("wide",)
-        days = [babel.dates.get_day_names(width, locale=self.locale) for width in widths]
+        days = [babel.dates.get_day_names("wide", locale=self.locale)]
+        if self.is_han:
+            days.append(babel.dates.get_day_names("abbreviated", locale=self.locale))
         self.weekdays = [[names[day] for names in days] for day in range(7)]
         self.number, self.month = re.compile(number), re.compile(month)
         self._date = self.locale.datetime_skeletons.get("MMMMd", "d MMMM")
