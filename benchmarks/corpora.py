@@ -1,19 +1,16 @@
 """Build the corpora of the three samples and of the news model from KERASNMT_DATA.
 
-    python benchmarks/corpora.py runs/corpora en-fr zh-en en-zh news
-
-Writes TASK.tsv, and TASK.PART.tsv for each of its parts. A sample's pairs come only from sets that
-may ship. Other sets serve as word lists, to tell a common word from an obscure or misspelled one.
+A sample's pairs come only from sets that may ship. Other sets serve as word lists, to tell a common
+word from an obscure or misspelled one.
 """
 
-import argparse
 import functools
 import gzip
 import itertools
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import dictionaries
@@ -279,10 +276,11 @@ def chinese_to_english() -> Parts:
     return turned | {"cedict": sorted(dictionaries.best_senses(scores).items())}
 
 
-def with_back_translations() -> Parts:
+def with_back_translations(count: int | None = None) -> Parts:
     """Adds people's English, with the Chinese sample's translation where no word is missing."""
     translator = kerasnmt.load(SAMPLES / "en-zh.tflite")
-    short = [english(line) for line in lines("english/everyday.en")[:200_000] if len(line) < 80]
+    texts = dict.fromkeys((lines("english/everyday.en") + lines("fr/tatoeba.en"))[:count])
+    short = [english(line) for line in texts if len(line) < 80]
     blocks = (short[start : start + 1000] for start in range(0, len(short), 1000))
     found = (one for block in blocks for one in translator.translate(block))
     back = [(chinese(one.text), one.source) for one in found if not (one.missing or one.status)]
@@ -311,12 +309,13 @@ def news() -> Parts:
     }
 
 
-TASKS = {
-    "en-fr": ("en\tfr", english_to_french),
-    "zh-en-base": ("zh\ten", chinese_to_english),
-    "zh-en": ("zh\ten", with_back_translations),
-    "en-zh": ("en\tzh", english_to_chinese),
-    "news": ("en\tfr", news),
+TASKS: dict[str, Callable[[], Parts]] = {
+    "en-fr": english_to_french,
+    "zh-en-base": chinese_to_english,
+    "zh-en-back": functools.partial(with_back_translations, 200_000),
+    "zh-en": with_back_translations,
+    "en-zh": english_to_chinese,
+    "news": news,
 }
 
 
@@ -343,7 +342,7 @@ def parts(task: str) -> Parts:
     """Each pair comes once, in the first part that has it."""
     seen: set[Pair] = set()
     kept = {}
-    for name, part in TASKS[task][1]().items():
+    for name, part in TASKS[task]().items():
         fresh = [pair for pair in dict.fromkeys(part) if all(pair) and pair not in seen]
         kept[name] = [pair for pair in fresh if not any(map(is_held_out, pair))]
         seen.update(fresh)
@@ -352,21 +351,3 @@ def parts(task: str) -> Parts:
 
 def write(path: Path, header: str, rows: Iterable[Pair]) -> None:
     path.write_text("".join(f"{line}\n" for line in (header, *map("\t".join, rows))), "utf-8")
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", type=Path)
-    parser.add_argument("tasks", nargs="+", choices=TASKS)
-    options = parser.parse_args()
-    options.out.mkdir(parents=True, exist_ok=True)
-    for task in options.tasks:
-        built, header = parts(task), TASKS[task][0]
-        for name, part in built.items():
-            write(options.out / f"{task}.{name}.tsv", header, part)
-            print(f"{task}.{name}: {len(part):,} pairs", flush=True)
-        write(options.out / f"{task}.tsv", header, (row for part in built.values() for row in part))
-
-
-if __name__ == "__main__":
-    main()

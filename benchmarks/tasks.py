@@ -53,6 +53,7 @@ NAMES = "names/train", "names/val", ["names/test"]
 FRENCH_MIX = {"tatoeba": 2, "teacher": 1, "gatitos": 2, "wiktionary": 1}
 CHINESE_MIX = {"tatoeba": 2, "hanzigraph": 1, "cataclysm": 1, "cedict": 1}
 BACK_MIX = CHINESE_MIX | {"back": 1}
+LAST_MIX = BACK_MIX | {"tatoeba": 3}
 NEWS_MIX = {"teacher": 2, "wmt": 2, "europarl": 1}
 
 
@@ -73,6 +74,7 @@ def long_sentences(context: str) -> Task:
 
 
 AGAIN = {"training": {"epochs": 3, "batch_tokens": 2400, "specialize": True, "learning_rate": 5e-3}}
+LAST = {"training": AGAIN["training"] | {"epochs": 2}}
 TASKS = {
     "de-en": Task("de", "en", *MULTI30K),
     "en-de": Task("en", "de", *MULTI30K, "best"),
@@ -85,8 +87,9 @@ TASKS = {
     "en-zh-base": Task("en", "zh", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
     "en-zh": Task("en", "zh", CHINESE_MIX, *CHINESE, "student", AGAIN, parent="en-zh-base"),
     "zh-en-base": Task("zh", "en", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
-    "zh-en": Task("zh", "en", BACK_MIX, *CHINESE, "student", AGAIN, parent="zh-en-base"),
-    "news": Task("en", "fr", NEWS_MIX, *NEWS, "student", sample(24_000, 3)),
+    "zh-en-back": Task("zh", "en", BACK_MIX, *CHINESE, "student", AGAIN, parent="zh-en-base"),
+    "zh-en": Task("zh", "en", LAST_MIX, *CHINESE, "student", LAST, parent="zh-en-back"),
+    "news": Task("en", "fr", NEWS_MIX, *NEWS, "student", sample(20_000, 2)),
 }
 MOST_JOINED_WORDS = 60
 
