@@ -138,6 +138,13 @@ public class EditingTest {
   }
 
   @Test
+  public void anOriginIsQuotedWithNoSpaceThatTheSourceLacks() throws Exception {
+    screen.type("Ein Hund火车票 bellt");
+    screen.touch(screen.text(R.id.target).indexOf("dog"));
+    assertEquals("“dog” came from “Hund火车票”.", screen.text(R.id.origin));
+  }
+
+  @Test
   public void aLongTextLeavesCopyAndErrorsInSight() throws Exception {
     for (String turn : new String[] {"+land", "+port"}) {
       screen.configure(turn);

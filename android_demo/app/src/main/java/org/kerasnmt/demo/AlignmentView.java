@@ -108,10 +108,14 @@ final class AlignmentView implements TargetPane.Listener {
   private void select(int start, int end) {
     clear();
     BitSet attended = translation.sourceOf(start, end);
-    List<CharSequence> origins = new ArrayList<>();
+    StringBuilder origins = new StringBuilder();
+    int last = 0;
     for (int[] word : words(source.getText(), 0, source.length())) {
       if (!attended.get(word[0], word[1]).isEmpty()) {
-        origins.add(light(source.getText(), word[0], word[1]));
+        // Words that touch in the source, as Chinese ones do, are quoted with no space.
+        origins.append(origins.length() > 0 && word[0] > last ? " " : "");
+        origins.append(light(source.getText(), word[0], word[1]));
+        last = word[1];
       }
     }
     if (!attended.isEmpty() && (source.canScrollVertically(1) || source.canScrollVertically(-1))) {
@@ -120,9 +124,9 @@ final class AlignmentView implements TargetPane.Listener {
     String word = light(target.text, start, end);
     Context context = caption.getContext();
     caption.setText(
-        origins.isEmpty()
+        origins.length() == 0
             ? context.getString(R.string.no_origin, word)
-            : context.getString(R.string.origin, word, TextUtils.join(" ", origins)));
+            : context.getString(R.string.origin, word, origins));
     caption.setVisibility(View.VISIBLE);
   }
 
