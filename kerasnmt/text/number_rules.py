@@ -132,6 +132,14 @@ LAYOUTS = [
     [rf"(.+)[ \-]({'|'.join(_PARTS)})s?", "a/b"],
     ["(.+)", "a"],
 ]
+# A model sees no digits, so it guesses how "3rd" ends. These match a span, "\n" and the rest.
+_ENGLISH_ORDINALS = [
+    [rf"^{digits}\n(?:st|nd|rd|th)(?!\p{{L}})", ending]
+    for digits, ending in (
+        *((f"[0-9]*(?<!1){last}", ending) for last, ending in enumerate(("st", "nd", "rd"), 1)),
+        ("[0-9]+", "th"),
+    )
+]
 QUANTITY_PIECE = "[0-9][0-9.,]*|[A-Za-z]+|[^ ]"
 
 # Clock times and dates. A model must read the digits of Chinese ones, since 7点半 is "7:30". It
@@ -221,5 +229,6 @@ def target_rules(language: str) -> dict[str, Any]:
         "scales": [list(scale) for scale in reversed(scales)],
         "months": months,
         "dates": dates,
+        "ordinals": _ENGLISH_ORDINALS if language == "en" else [],
         "more": "over #" if language == "en" else "#+",
     }

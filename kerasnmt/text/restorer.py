@@ -76,6 +76,7 @@ def with_spans(segment: Segment, text: str) -> tuple[list[Written], list[str]]:
         elif not _is_needless(char, written, line):
             written.append(Written(char, origin))
     _drop(written, " ")
+    _end_ordinals(written, line)
     if segment.stop:
         _drop(written, _PUNCTUATION + "… \u00a0\u202f")
     elif segment.continues:
@@ -139,6 +140,16 @@ def _is_needless(char: str, written: Sequence[Written], line: Line) -> bool:
 def _drop(written: list[Written], chars: str) -> None:
     while written and written[-1].is_one_of(chars):
         written.pop()
+
+
+def _end_ordinals(written: Sequence[Written], line: Line) -> None:
+    """Turn "3th" into "3rd"."""
+    for at in (at for at, one in enumerate(written) if one.span):
+        after = written[at + 1 : at + 4]
+        both = written[at].text + "\n" + "".join(" " if one.span else one.text for one in after)
+        fits = (end for pattern, end in line.rules["ordinals"] if compiled(pattern).match(both))
+        for one, char in zip(after, next(fits, ""), strict=False):
+            one.text = char
 
 
 def _reopen(written: list[Written], segment: Segment) -> None:

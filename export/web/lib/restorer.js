@@ -58,6 +58,7 @@ export function withSpans(segment, text) {
     }
   });
   drop(written, " ");
+  endOrdinals(written, line);
   if (segment.stop) drop(written, `${PUNCTUATION}… \u00a0\u202f`);
   else if (segment.continues) reopen(written, segment);
   if (written.length) {
@@ -114,6 +115,17 @@ function isNeedless(char, last, line) {
 
 function drop(written, chars) {
   while (isOneOf(written.at(-1), chars)) written.pop();
+}
+
+/** Turn "3th" into "3rd". */
+function endOrdinals(written, { rules }) {
+  written.forEach(({ text, span }, at) => {
+    if (!span) return;
+    const after = written.slice(at + 1, at + 4);
+    const both = `${text}\n${after.map((one) => (one.span ? " " : one.text)).join("")}`;
+    const ending = rules.ordinals.find(([pattern]) => matchAt(pattern, both))?.[1] ?? "";
+    [...ending].forEach((char, index) => (after[index].text = char));
+  });
 }
 
 /** The model takes every segment for a sentence and closes it, where the source only pauses. */

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.kerasnmt.Token.Kind;
 
 /** From what the model wrote for a segment to what the user reads, with every span there once. */
@@ -27,6 +28,11 @@ final class Restorer {
     dropped = new ArrayList<>(segment.spans);
     read(Text.characters(text));
     drop(" ");
+    for (int at = 0; at < written.size(); at++) {
+      if (written.get(at).span != null) {
+        endOrdinal(written.get(at).text, written.subList(at + 1, Math.min(at + 4, written.size())));
+      }
+    }
     if (segment.stop != null) {
       drop(PUNCTUATION + "… \u00a0\u202f");
     } else if (segment.continues) {
@@ -181,6 +187,22 @@ final class Restorer {
   private void drop(String characters) {
     while (endsWith(characters)) {
       written.remove(written.size() - 1);
+    }
+  }
+
+  /** Turns "3th" into "3rd". */
+  private void endOrdinal(String number, List<Written> after) {
+    StringBuilder both = new StringBuilder(number).append('\n');
+    for (Written one : after) {
+      both.append(one.span != null ? " " : one.text);
+    }
+    for (Map.Entry<Pattern, String> ordinal : line.info.rules.ordinals.entrySet()) {
+      if (ordinal.getKey().matcher(both).lookingAt()) {
+        for (int at = 0; at < ordinal.getValue().length(); at++) {
+          after.get(at).text = ordinal.getValue().substring(at, at + 1);
+        }
+        return;
+      }
     }
   }
 

@@ -69,7 +69,8 @@ final class Rules {
   final Pattern amount;
   final Pattern unconverted;
   final Pattern quantityPiece;
-  final Map<Pattern, String> layouts = new LinkedHashMap<>();
+  final Map<Pattern, String> layouts;
+  final Map<Pattern, String> ordinals;
   final Pattern readNumber;
   final Pattern times;
   final boolean readsTimes;
@@ -138,10 +139,8 @@ final class Rules {
     amount = pattern(json, "amount");
     unconverted = pattern(json, "unconverted");
     quantityPiece = pattern(json, "quantity_piece");
-    JSONArray forms = json.getJSONArray("layouts");
-    for (int at = 0; at < forms.length(); at++) {
-      layouts.put(compile(forms.getJSONArray(at).getString(0)), forms.getJSONArray(at).getString(1));
-    }
+    layouts = byPattern(json.getJSONArray("layouts"));
+    ordinals = byPattern(json.getJSONArray("ordinals"));
     readNumber = pattern(json, "read_number");
     times = pattern(json, "times");
     readsTimes = trained.optBoolean("reads_times");
@@ -162,6 +161,14 @@ final class Rules {
       first += one.isEmpty() ? "" : one + "|";
     }
     spans = compile(protects ? first + json.getString("spans") : "");
+  }
+
+  private static Map<Pattern, String> byPattern(JSONArray rows) throws JSONException {
+    Map<Pattern, String> forms = new LinkedHashMap<>();
+    for (int at = 0; at < rows.length(); at++) {
+      forms.put(compile(rows.getJSONArray(at).getString(0)), rows.getJSONArray(at).getString(1));
+    }
+    return forms;
   }
 
   private void addMarks(JSONObject json, boolean protects, boolean readsBrackets)
