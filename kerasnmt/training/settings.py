@@ -39,10 +39,10 @@ def fresh_config(choices: Choices, corpus: Corpus | None = None) -> Config:
     base = Config.preset(choices.preset)
     if corpus is None or isinstance(choices.config, Config):
         return choices.over(base)
-    preset, sized = PRESETS[choices.preset].get("model", {}), recipe.network(corpus)
-    named = {*preset, *sections_of(choices.config).get("model", ())}
-    if named.isdisjoint(sized.keys() - {"dropout"}):
-        base = base.updated({"model": sized | preset})
+    preset = PRESETS[choices.preset]
+    named = {*preset.get("model", ()), *sections_of(choices.config).get("model", ())}
+    if named.isdisjoint(recipe.WIDTHS):
+        base = base.updated(recipe.sections(corpus)).updated(preset)
     return choices.over(base)
 
 

@@ -83,3 +83,21 @@ def test_the_network_follows_the_corpus_unless_a_width_was_chosen(pairs, preset,
     corpus = [("x" * 70, "y" * 60)] * pairs
     network = fresh_config(Choices(preset, {"model": model}, {}), corpus).model
     assert (network.embedding_width, network.decoder_units, network.dropout) == expected
+
+
+@pytest.mark.parametrize(
+    ("pairs", "preset", "config", "expected"),
+    [
+        (29_000, "default", {}, (1, False)),
+        (29_000, "student", {}, (2, True)),
+        (100_000, "default", {}, (2, True)),
+        (100_000, "best", {}, (2, True)),
+        (100_000, "default", {"model": {"encoder_depth": 1}}, (1, True)),
+        (100_000, "default", {"training": {"head_start": False}}, (2, False)),
+        (100_000, "default", {"model": {"decoder_units": 64}}, (1, False)),
+        (100_000, "classic", {}, (1, False)),
+    ],
+)
+def test_a_large_corpus_gets_a_deeper_encoder_and_a_head_start(pairs, preset, config, expected):
+    chosen = fresh_config(Choices(preset, config, {}), [("x" * 70, "y" * 60)] * pairs)
+    assert (chosen.model.encoder_depth, chosen.training.head_start) == expected
