@@ -1,4 +1,4 @@
-"""The rules that depend on the source language: where sentences end, and what case means.
+"""The rules that depend on the language: where sentences end, what case means, and elision.
 
 For sentences, a line is seen with its opening marks as U+FFF9 and its other marks as U+FFFB.
 """
@@ -65,7 +65,13 @@ _COMMON_WORDS = {
     "Can Was Were Please Let No Yes Now Here All Some Just Maybe Thank Thanks",
 }
 DOTLESS_I = ("az", "tr")  # whose capital of "i" is "İ"
-LANGUAGES = sorted({*_ABBREVIATIONS, *_ORDINALS, *DOTLESS_I})
+# Words that lose their vowel and join the next word. The Italian "un po' alto" keeps its space.
+_ELIDED = {
+    "ca": "d l m n s t",
+    "fr": "c d j l m n s t qu jusqu lorsqu puisqu quoiqu quelqu",
+    "it": "c d l m s t v un all dall dell nell sull quell quest",
+}
+LANGUAGES = sorted({*_ABBREVIATIONS, *_ORDINALS, *DOTLESS_I, *_ELIDED})
 
 _END = r"(?![\p{L}\p{M}])"
 CAPITALS = r"^(?![^\n]*(?!ß)[\p{Ll}\p{Lo}\p{Lm}])[^\p{Lu}]*\p{Lu}[^\p{Lu}]*\p{Lu}"
@@ -78,6 +84,17 @@ def needs_no_capital(target: str) -> str:
     if target in _COMMON_WORDS:
         return rf"^[^\p{{Lu}}] ({_any(_COMMON_WORDS[target].split())}){_END}"
     return r"^\p{Ll} (\p{Lu}\p{Ll}*)(?!\p{L})"
+
+
+def elision(target: str) -> str:
+    """Matches what lies around a space that must go, with "\\n" for that space: "de l'\\nAfrique".
+
+    A model reads "Afrique" and " Afrique" as unrelated pieces, and a copied word brings its space.
+    """
+    if target not in _ELIDED:
+        return ""
+    word, vowel = _any(map(_in_either_case, _ELIDED[target].split())), "aehiouyàâæèéêìíîòóôœùú"
+    return rf"^(?:[^\n]*[^\p{{L}}0-9'’‘])?(?:{word})['’]\n[{vowel}{vowel.upper()}]"
 
 
 def sentence_end(language: str) -> str:
@@ -103,7 +120,7 @@ def sentence_end(language: str) -> str:
 def no_end(language: str) -> str:
     """Matches up to each full stop that ends no sentence."""
     known = f"{_TITLES} {_ABBREVIATIONS.get(language, '')}".split()
-    spellings = [*(f"[{word[0]}{word[0].upper()}]{word[1:]}" for word in known), "DR|MRS?"]
+    spellings = [*map(_in_either_case, known), "DR|MRS?"]
     ends_a_time = r"(?<=[0-9 ][ap]\.)m\. (?![A-Za-z]{2,6}day)\p{Lu}\p{Ll}"
     unsure = rf"(?!I|{ends_a_time})[\p{{Lu}}\p{{Ll}}]|{_NO_VOWEL}"
     unsure += "|[0-9]{1,3}|[IVX]{1,4}" if language in _ORDINALS else ""
@@ -153,6 +170,10 @@ def cases(language: str) -> list[dict[str, Any]]:
             "sharp_s": sharp_s,
         },
     ]
+
+
+def _in_either_case(word: str) -> str:
+    return f"[{word[0]}{word[0].upper()}]{word[1:]}"
 
 
 def _any(patterns: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ _WIDE_PUNCTUATION = "，；：、。！？"
 _PUNCTUATION = ",;:.!?" + _WIDE_PUNCTUATION
 _NARROW_PAUSES, _WIDE_PAUSES = ",;:,", "，；：、"
 _FIRST_WIDE = "\u3000"
-_FIRST_WORD = 24  # as many characters as a rule needs to see
+_FIRST_WORD, _ELIDED_WORD = 24, 8  # as many characters as a rule needs to see
 
 
 @dataclass(slots=True)
@@ -39,7 +39,8 @@ def is_finished(segment: Segment, text: str) -> bool:
         return False
     if not text.isascii() and any(mark in text for mark in line.info.placeholders):
         return False
-    return text[:1].isalpha() and not text[0].islower() and "  " not in f"{text} "
+    has_odd_space = any(pair in f"{text} " for pair in ("  ", "' ", "’ "))
+    return text[:1].isalpha() and not text[0].islower() and not has_odd_space
 
 
 def is_copy(segment: Segment, text: str) -> bool:
@@ -77,6 +78,7 @@ def with_spans(segment: Segment, text: str) -> tuple[list[Written], list[str]]:
             written.append(Written(char, origin))
     _drop(written, " ")
     _end_ordinals(written, line)
+    _join_elided(written, line)
     if segment.stop:
         _drop(written, _PUNCTUATION + "… \u00a0\u202f")
     elif segment.continues:
@@ -146,10 +148,24 @@ def _end_ordinals(written: Sequence[Written], line: Line) -> None:
     """Turn "3th" into "3rd"."""
     for at in (at for at, one in enumerate(written) if one.span):
         after = written[at + 1 : at + 4]
-        both = written[at].text + "\n" + "".join(" " if one.span else one.text for one in after)
+        both = f"{written[at].text}\n{_without_spans(after)}"
         fits = (end for pattern, end in line.rules["ordinals"] if compiled(pattern).match(both))
         for one, char in zip(after, next(fits, ""), strict=False):
             one.text = char
+
+
+def _join_elided(written: list[Written], line: Line) -> None:
+    """Turn "l' Afrique" into "l'Afrique"."""
+    for at in range(len(written) - 2, 0, -1) if line.rules["elision"] else ():
+        if written[at].is_one_of(" "):
+            before, after = written[max(at - _ELIDED_WORD, 0) : at], [written[at + 1]]
+            both = f"{_without_spans(before)}\n{_without_spans(after)}"
+            if compiled(line.rules["elision"]).match(both):
+                del written[at]
+
+
+def _without_spans(written: Sequence[Written]) -> str:
+    return "".join(" " if one.span else one.text for one in written)
 
 
 def _reopen(written: list[Written], segment: Segment) -> None:

@@ -94,6 +94,7 @@ def target_rules(tag: str) -> Rules:
     code = tag.partition("-")[0]
     return {
         "needs_no_capital": language_rules.needs_no_capital(code),
+        "elision": language_rules.elision(code),
         "dotted_i": code in language_rules.DOTLESS_I,
     } | number_rules.target_rules(tag if tag in number_rules.LANGUAGES else code)
 

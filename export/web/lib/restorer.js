@@ -10,11 +10,12 @@ const WIDE_PUNCTUATION = "，；：、。！？";
 const PUNCTUATION = `,;:.!?${WIDE_PUNCTUATION}`;
 const [NARROW_PAUSES, WIDE_PAUSES] = [",;:,", "，；：、"];
 const FIRST_WIDE = "\u3000";
-const FIRST_WORD = 24;
+const [FIRST_WORD, ELIDED_WORD] = [24, 8];
 
 const isAscii = (char) => char < "\x80";
 const isAlphanumeric = (text) => /^[\p{L}\p{N}]/u.test(text);
 const isOneOf = (one, chars) => Boolean(one) && !one.span && chars.includes(one.text);
+const withoutSpans = (written) => written.map((one) => (one.span ? " " : one.text)).join("");
 const item = (text, origin, span) => ({ text, origin, span, before: "", after: "" });
 
 export const upper = (text, { rules }) =>
@@ -59,6 +60,7 @@ export function withSpans(segment, text) {
   });
   drop(written, " ");
   endOrdinals(written, line);
+  joinElided(written, line);
   if (segment.stop) drop(written, `${PUNCTUATION}… \u00a0\u202f`);
   else if (segment.continues) reopen(written, segment);
   if (written.length) {
@@ -122,10 +124,20 @@ function endOrdinals(written, { rules }) {
   written.forEach(({ text, span }, at) => {
     if (!span) return;
     const after = written.slice(at + 1, at + 4);
-    const both = `${text}\n${after.map((one) => (one.span ? " " : one.text)).join("")}`;
+    const both = `${text}\n${withoutSpans(after)}`;
     const ending = rules.ordinals.find(([pattern]) => matchAt(pattern, both))?.[1] ?? "";
     [...ending].forEach((char, index) => (after[index].text = char));
   });
+}
+
+/** Turn "l' Afrique" into "l'Afrique". */
+function joinElided(written, { rules }) {
+  for (let at = written.length - 2; rules.elision && at > 0; at--) {
+    if (!isOneOf(written[at], " ")) continue;
+    const before = withoutSpans(written.slice(Math.max(at - ELIDED_WORD, 0), at));
+    const both = `${before}\n${withoutSpans([written[at + 1]])}`;
+    if (matchAt(rules.elision, both)) written.splice(at, 1);
+  }
 }
 
 /** The model takes every segment for a sentence and closes it, where the source only pauses. */

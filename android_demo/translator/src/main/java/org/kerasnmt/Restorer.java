@@ -16,6 +16,7 @@ final class Restorer {
   private static final String WIDE_PAUSES = "，；：、";
   private static final char FIRST_WIDE = '\u3000';
   private static final int FIRST_WORD = 24; // as many characters as a rule needs to see
+  private static final int ELIDED_WORD = 8;
 
   final List<Written> written = new ArrayList<>(); // none if the model wrote nothing
   final List<Token> dropped;
@@ -33,6 +34,7 @@ final class Restorer {
         endOrdinal(written.get(at).text, written.subList(at + 1, Math.min(at + 4, written.size())));
       }
     }
+    joinElided();
     if (segment.stop != null) {
       drop(PUNCTUATION + "… \u00a0\u202f");
     } else if (segment.continues) {
@@ -192,10 +194,7 @@ final class Restorer {
 
   /** Turns "3th" into "3rd". */
   private void endOrdinal(String number, List<Written> after) {
-    StringBuilder both = new StringBuilder(number).append('\n');
-    for (Written one : after) {
-      both.append(one.span != null ? " " : one.text);
-    }
+    String both = number + "\n" + withoutSpans(after);
     for (Map.Entry<Pattern, String> ordinal : line.info.rules.ordinals.entrySet()) {
       if (ordinal.getKey().matcher(both).lookingAt()) {
         for (int at = 0; at < ordinal.getValue().length(); at++) {
@@ -204,6 +203,27 @@ final class Restorer {
         return;
       }
     }
+  }
+
+  /** Turns "l' Afrique" into "l'Afrique". */
+  private void joinElided() {
+    for (int at = written.size() - 2; at > 0; at--) {
+      if (written.get(at).isOneOf(" ")) {
+        String before = withoutSpans(written.subList(Math.max(at - ELIDED_WORD, 0), at));
+        String both = before + "\n" + withoutSpans(written.subList(at + 1, at + 2));
+        if (line.info.rules.elision.matcher(both).lookingAt()) {
+          written.remove(at);
+        }
+      }
+    }
+  }
+
+  private static String withoutSpans(List<Written> some) {
+    StringBuilder text = new StringBuilder();
+    for (Written one : some) {
+      text.append(one.span != null ? " " : one.text);
+    }
+    return text.toString();
   }
 
   /** The model takes every segment for a sentence and closes it, where the source only pauses. */

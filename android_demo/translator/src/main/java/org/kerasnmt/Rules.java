@@ -51,6 +51,7 @@ final class Rules {
   final List<String> acronyms;
   final Pattern needsCapital;
   final Pattern needsNoCapital;
+  final Pattern elision;
   final boolean dotlessI;
   final boolean dottedI;
 
@@ -110,6 +111,7 @@ final class Rules {
     acronyms = Json.strings(trained, "acronyms");
     needsCapital = pattern(json, "needs_capital");
     needsNoCapital = pattern(json, "needs_no_capital");
+    elision = pattern(json, "elision");
     dotlessI = json.getBoolean("dotless_i");
     dottedI = json.getBoolean("dotted_i");
 
