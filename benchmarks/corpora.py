@@ -309,13 +309,20 @@ def news() -> Parts:
     }
 
 
+def with_more_news() -> Parts:
+    rows = (line.split("\t") for line in raw_lines("english/news-t5-more.tsv")[1:])
+    return news() | {"more": [(english(en), french(fr, news=True)) for en, fr in rows]}
+
+
 TASKS: dict[str, Callable[[], Parts]] = {
     "en-fr": english_to_french,
     "zh-en-base": chinese_to_english,
     "zh-en-back": functools.partial(with_back_translations, 200_000),
     "zh-en": with_back_translations,
     "en-zh": english_to_chinese,
-    "news": news,
+    "news-base": news,
+    "news-again": news,
+    "news": with_more_news,
 }
 
 

@@ -54,7 +54,9 @@ FRENCH_MIX = {"tatoeba": 2, "teacher": 1, "gatitos": 2, "wiktionary": 1}
 CHINESE_MIX = {"tatoeba": 2, "hanzigraph": 1, "cataclysm": 1, "cedict": 1}
 BACK_MIX = CHINESE_MIX | {"back": 1}
 LAST_MIX = BACK_MIX | {"tatoeba": 3}
-NEWS_MIX = {"teacher": 2, "wmt": 2, "europarl": 1}
+TAUGHT_MIX = {"teacher": 2, "wmt": 2}
+NEWS_MIX = TAUGHT_MIX | {"europarl": 1}
+MORE_MIX = {"teacher": 1, "more": 2, "wmt": 2}
 
 
 def sample(pieces: int, epochs: int, batch: int = 2400) -> dict[str, dict[str, Any]]:
@@ -75,6 +77,7 @@ def long_sentences(context: str) -> Task:
 
 AGAIN = {"training": {"epochs": 3, "batch_tokens": 2400, "specialize": True, "learning_rate": 5e-3}}
 LAST = {"training": AGAIN["training"] | {"epochs": 2}}
+ONCE = {"training": AGAIN["training"] | {"epochs": 1, "batch_tokens": 3600}}
 TASKS = {
     "de-en": Task("de", "en", *MULTI30K),
     "en-de": Task("en", "de", *MULTI30K, "best"),
@@ -89,7 +92,9 @@ TASKS = {
     "zh-en-base": Task("zh", "en", CHINESE_MIX, *CHINESE, "student", sample(16_000, 3)),
     "zh-en-back": Task("zh", "en", BACK_MIX, *CHINESE, "student", AGAIN, parent="zh-en-base"),
     "zh-en": Task("zh", "en", LAST_MIX, *CHINESE, "student", LAST, parent="zh-en-back"),
-    "news": Task("en", "fr", NEWS_MIX, *NEWS, "student", sample(20_000, 2)),
+    "news-base": Task("en", "fr", NEWS_MIX, *NEWS, "student", sample(20_000, 1)),
+    "news-again": Task("en", "fr", TAUGHT_MIX, *NEWS, "student", ONCE, parent="news-base"),
+    "news": Task("en", "fr", MORE_MIX, *NEWS, "student", ONCE, parent="news-again"),
 }
 MOST_JOINED_WORDS = 60
 
